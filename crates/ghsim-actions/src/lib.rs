@@ -1,0 +1,1 @@
+//! Runs the workflows that a world's events start.

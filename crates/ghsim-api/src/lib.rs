@@ -1,0 +1,1 @@
+//! GitHub's REST and GraphQL APIs and webhook payloads, without sockets.

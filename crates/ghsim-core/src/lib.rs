@@ -1,0 +1,1 @@
+//! The world of ghsim: its entities, rules, permissions and events.

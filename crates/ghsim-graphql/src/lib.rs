@@ -1,0 +1,1 @@
+//! Validates and executes GraphQL as GitHub does.

@@ -1,0 +1,1 @@
+//! Scenarios, expectations and verdicts.

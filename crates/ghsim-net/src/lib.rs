@@ -1,0 +1,1 @@
+//! One port that is a proxy, a TLS endpoint and a plain HTTP server.

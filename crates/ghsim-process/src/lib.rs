@@ -1,0 +1,1 @@
+//! A child's environment, deadlines, process groups and isolation.

@@ -1,0 +1,1 @@
+//! A running world: its port, call log, faults and deliveries.

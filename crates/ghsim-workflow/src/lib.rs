@@ -1,0 +1,1 @@
+//! The language of GitHub Actions: workflows, expressions and trigger filters.

@@ -1,0 +1,1 @@
+//! A private GitHub from a YAML file, for testing automation.

@@ -1,0 +1,24 @@
+//! Git objects, history, diffs and merges, in memory.
+//!
+//! [`Objects`] is a persistent map, so a copy of a repository costs nothing and a discarded copy
+//! leaves nothing behind. Refs are the caller's business. This crate knows nothing of GitHub.
+
+mod commit;
+mod diff;
+mod error;
+mod history;
+mod merge;
+mod objects;
+mod oid;
+mod refname;
+mod scratch;
+mod tree;
+
+pub use commit::{Commit, Signature, Tag};
+pub use diff::{FileDiff, FileStatus};
+pub use error::{Error, Result};
+pub use merge::Merged;
+pub use objects::{Kind, Object, Objects};
+pub use oid::Oid;
+pub use refname::is_valid_ref_name;
+pub use tree::{Change, Edits, Entry, Mode};

@@ -1,0 +1,6 @@
+//! The port, as curl and Python see it.
+#![cfg(test)]
+
+mod doors;
+mod outside;
+mod support;

@@ -1,0 +1,124 @@
+use std::fmt;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use crate::Diagnostic;
+
+/// The text that a tree was read from.
+pub struct Source {
+    path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    /// The path as the user gave it, or a name for text that came from no file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), text })
+    }
+}
+
+/// A line counted from 1, and a column in characters counted from 0.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+}
+
+/// A span of a file. It displays as `path:line`. The default place is nowhere.
+#[derive(Clone)]
+pub struct Place {
+    pub(crate) source: Arc<Source>,
+    pub(crate) start: Position,
+    pub(crate) end: Position,
+}
+
+impl Place {
+    /// A file as a whole, or a named text such as a command line flag.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        let source = Source::new(path, String::new());
+        Self { source, start: Position::default(), end: Position::default() }
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.source.path
+    }
+
+    /// Counted from 1; 0 where there is no text to point at.
+    pub fn line(&self) -> usize {
+        self.start.line
+    }
+
+    /// In characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.start.column + 1
+    }
+
+    pub fn is_nowhere(&self) -> bool {
+        self.source.path.as_os_str().is_empty()
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(self)
+    }
+
+    /// Where `path` is when this place's file names it.
+    pub fn resolve(&self, path: impl AsRef<Path>) -> PathBuf {
+        let joined = self.path().parent().unwrap_or(Path::new("")).join(path);
+        let tidy: PathBuf = joined.components().filter(|part| *part != Component::CurDir).collect();
+        if tidy.as_os_str().is_empty() { PathBuf::from(".") } else { tidy }
+    }
+
+    /// What follows this place on its last line.
+    pub fn rest_of_line(&self) -> &str {
+        self.source.text[self.offset(self.end)..].lines().next().unwrap_or_default()
+    }
+
+    /// The span in bytes. This walks the text, so it is for messages only.
+    pub(crate) fn bytes(&self) -> Range<usize> {
+        let start = self.offset(self.start);
+        start..self.offset(self.end).max(start)
+    }
+
+    fn offset(&self, position: Position) -> usize {
+        let text = &self.source.text;
+        let lines_before = text.split_inclusive('\n').take(position.line.saturating_sub(1));
+        let line_start: usize = lines_before.map(str::len).sum();
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        line_start + line.chars().take(position.column).map(char::len_utf8).sum::<usize>()
+    }
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        static NOWHERE: LazyLock<Place> = LazyLock::new(|| Place::file(""));
+        NOWHERE.clone()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line() {
+            0 => write!(f, "{}", self.path().display()),
+            line => write!(f, "{}:{line}", self.path().display()),
+        }
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,1 +1,19 @@
-fn main() {}
+//! The project's own tasks, run as `cargo xtask TASK`.
+
+mod spec;
+
+use clap::Parser;
+
+/// The project's own tasks
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Cut GitHub's published contracts down into crates/ghsim-spec/contracts
+    Spec(spec::Arguments),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Spec(arguments) => spec::run(&arguments),
+    }
+}

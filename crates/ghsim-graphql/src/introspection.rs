@@ -1,0 +1,46 @@
+//! `__schema` and `__type`, which apollo-compiler answers.
+
+use apollo_compiler::ast::{self, Definition, OperationDefinition, Selection};
+use apollo_compiler::introspection::{check_max_depth, partial_execute};
+use apollo_compiler::response::{JsonMap, JsonValue};
+use apollo_compiler::validation::Valid;
+
+use crate::plan::PlannedField;
+use crate::{FieldError, Prepared};
+
+/// Runs one introspection field as an operation of its own, so that it can stand among ordinary fields.
+pub(crate) fn introspect(
+    prepared: &Prepared,
+    field: &PlannedField,
+) -> Result<JsonValue, FieldError> {
+    let selection_set = field.occurrences().cloned().map(Selection::Field).collect();
+    let operation = OperationDefinition { selection_set, ..(*prepared.operation).clone() };
+    let mut document = ast::Document::new();
+    document.definitions.push(Definition::OperationDefinition(operation.into()));
+    document
+        .definitions
+        .extend(prepared.document.fragments().cloned().map(Definition::FragmentDefinition));
+
+    let schema = &prepared.schema.definitions;
+    let document =
+        document.to_executable(schema).map_err(|failure| FieldError::internal(failure.errors))?;
+    let document = Valid::assume_valid(document);
+    let refused = |error: apollo_compiler::request::RequestError| {
+        FieldError::new("", error.message().to_string())
+    };
+    let operation = document.operations.get(None).map_err(refused)?;
+    check_max_depth(&document, operation).map_err(refused)?;
+    let variables: JsonMap =
+        serde_json::from_value(prepared.variables.clone().into()).map_err(FieldError::internal)?;
+    let variables = Valid::assume_valid(variables);
+    let response =
+        partial_execute(schema, prepared.schema.implementers(), &document, operation, &variables)
+            .map_err(refused)?;
+    if let Some(error) = response.errors.first() {
+        return Err(FieldError::new("", &error.message));
+    }
+    Ok(response
+        .data
+        .and_then(|mut data| data.remove(field.first.response_name().as_str()))
+        .unwrap_or(JsonValue::Null))
+}

@@ -1,0 +1,134 @@
+//! A loaded schema, and the questions that validation and execution ask of it.
+
+use std::sync::{Arc, OnceLock};
+
+use apollo_compiler::Name;
+use apollo_compiler::ast::{FieldDefinition, OperationType};
+use apollo_compiler::collections::HashMap;
+use apollo_compiler::schema::{Component, ExtendedType, Implementers};
+use apollo_compiler::validation::Valid;
+
+/// A GraphQL schema. Clones share it.
+#[derive(Clone)]
+pub struct Schema {
+    pub(crate) definitions: Arc<Valid<apollo_compiler::Schema>>,
+    implementers: Arc<OnceLock<HashMap<Name, Implementers>>>,
+}
+
+/// Why a text is not a schema.
+#[derive(Debug, thiserror::Error)]
+pub enum SchemaError {
+    #[error("line {line}, column {column}: {message}")]
+    Malformed { line: usize, column: usize, message: String },
+    #[error("the schema has no `Query` type; give the whole schema, in GraphQL's schema language")]
+    NoQueryType,
+}
+
+impl Schema {
+    /// Reads a schema. It is not validated: that is slow, and GitHub's own breaks some rules.
+    pub fn parse(sdl: &str) -> Result<Self, SchemaError> {
+        let definitions = match apollo_compiler::Schema::parse(sdl, "schema.graphql") {
+            Ok(definitions) => definitions,
+            Err(failure) => {
+                // Some of GitHub's published schemas define a field twice.
+                let mut errors = failure.errors.iter().map(|error| error.to_json());
+                if let Some(error) =
+                    errors.find(|error| !error.message.starts_with("duplicate definitions"))
+                {
+                    let (line, column) =
+                        error.locations.first().map_or((1, 1), |at| (at.line, at.column));
+                    return Err(SchemaError::Malformed { line, column, message: error.message });
+                }
+                drop(errors);
+                failure.partial
+            }
+        };
+        definitions.root_operation(OperationType::Query).ok_or(SchemaError::NoQueryType)?;
+        Ok(Self {
+            definitions: Arc::new(Valid::assume_valid(definitions)),
+            implementers: Arc::default(),
+        })
+    }
+
+    /// The names of the object types, without those of introspection.
+    pub fn object_types(&self) -> impl Iterator<Item = &str> {
+        let types = self.definitions.types.values();
+        types.filter(|ty| ty.is_object() && !ty.is_built_in()).map(|ty| ty.name().as_str())
+    }
+
+    /// The names of the fields of an object type, an interface or an input type.
+    pub fn fields(&self, type_name: &str) -> Vec<&str> {
+        match self.get(type_name) {
+            Some(ExtendedType::Object(ty)) => ty.fields.keys().map(Name::as_str).collect(),
+            Some(ExtendedType::Interface(ty)) => ty.fields.keys().map(Name::as_str).collect(),
+            Some(ExtendedType::InputObject(ty)) => ty.fields.keys().map(Name::as_str).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn get(&self, type_name: &str) -> Option<&ExtendedType> {
+        self.definitions.types.get(type_name)
+    }
+
+    pub(crate) fn field(
+        &self,
+        type_name: &str,
+        field_name: &str,
+    ) -> Option<&Component<FieldDefinition>> {
+        self.definitions.type_field(type_name, field_name).ok()
+    }
+
+    pub(crate) fn type_names(&self) -> impl Iterator<Item = &str> {
+        self.definitions.types.keys().map(Name::as_str)
+    }
+
+    pub(crate) fn is_object(&self, type_name: &str) -> bool {
+        self.get(type_name).is_some_and(ExtendedType::is_object)
+    }
+
+    pub(crate) fn is_composite(&self, type_name: &str) -> bool {
+        self.get(type_name).is_some_and(|ty| ty.is_object() || ty.is_interface() || ty.is_union())
+    }
+
+    /// Whether an object of type `object` is a `condition`.
+    pub(crate) fn is_a(&self, object: &str, condition: &str) -> bool {
+        object == condition || self.definitions.is_subtype(condition, object)
+    }
+
+    /// The object types that a value of this type can have.
+    pub(crate) fn possible_types(&self, type_name: &str) -> Vec<&str> {
+        match self.get(type_name) {
+            Some(ExtendedType::Object(ty)) => vec![ty.name.as_str()],
+            Some(ExtendedType::Union(ty)) => {
+                ty.members.iter().map(|member| member.name.as_str()).collect()
+            }
+            _ => self
+                .implementers()
+                .get(type_name)
+                .into_iter()
+                .flat_map(|all| &all.objects)
+                .map(Name::as_str)
+                .collect(),
+        }
+    }
+
+    /// Whether one object can be of both types.
+    pub(crate) fn overlap(&self, one: &str, other: &str) -> bool {
+        self.is_a(one, other)
+            || self.is_a(other, one)
+            || self.possible_types(one).iter().any(|object| self.is_a(object, other))
+    }
+
+    pub(crate) fn implementers(&self) -> &HashMap<Name, Implementers> {
+        self.implementers.get_or_init(|| self.definitions.implementers_map())
+    }
+}
+
+/// Splits `Type.field`, where `query` and `mutation` stand for the root types as they do in the call log.
+pub(crate) fn split_coordinate(coordinate: &str) -> Option<(&str, &str)> {
+    coordinate.split_once('.').map(|(type_name, field)| match type_name {
+        "query" => ("Query", field),
+        "mutation" => ("Mutation", field),
+        _ => (type_name, field),
+    })
+}

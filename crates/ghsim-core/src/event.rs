@@ -1,0 +1,78 @@
+use crate::{
+    Effect, Id, Result, Time, Tx, World,
+    actions::RunChange,
+    checks::CheckChange,
+    identity::Origin,
+    issues::{self, IssueChange, LabelChange, MilestoneChange},
+    pulls::{self, PullChange},
+    repos::{RefChange, RepoChange},
+};
+
+/// Something that happened. Effects, webhooks and workflow triggers are all read from these.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub repo: Id,
+    pub change: Change,
+    pub actor: Id,
+    pub origin: Origin,
+    pub at: Time,
+    /// GitHub did this in consequence of what was asked.
+    pub derived: bool,
+    /// The world just after the change, from which a payload is rendered.
+    pub world: World,
+}
+
+/// Declares [`Change`] with a variant a resource. Each has an `effect` method that names it.
+macro_rules! changes {
+    ($($variant:ident($change:ty),)*) => {
+        #[derive(Clone, Debug)]
+        pub enum Change {
+            $($variant($change),)*
+        }
+
+        $(impl From<$change> for Change {
+            fn from(change: $change) -> Self {
+                Self::$variant(change)
+            }
+        })*
+
+        impl Event {
+            fn describe(&self) -> Effect {
+                match &self.change {
+                    $(Change::$variant(change) => change.effect(self),)*
+                }
+            }
+        }
+    };
+}
+
+changes! {
+    Repo(RepoChange),
+    Ref(RefChange),
+    Issue(IssueChange),
+    Label(LabelChange),
+    Milestone(MilestoneChange),
+    Pull(PullChange),
+    Check(CheckChange),
+    Run(RunChange),
+}
+
+impl Change {
+    /// What GitHub does in consequence.
+    pub(crate) fn follow(&self, tx: &mut Tx, repo: Id) -> Result<()> {
+        issues::follow(tx, repo, self)?;
+        pulls::follow(tx, repo, self)
+    }
+}
+
+impl Event {
+    pub fn effect(&self) -> Effect {
+        let mut effect = self.describe();
+        effect.actor = self.world.account(self.actor).login.clone();
+        effect.derived |= self.derived;
+        if let Ok(repo) = self.world.repo(self.repo) {
+            effect.repo = repo.full_name.clone();
+        }
+        effect
+    }
+}

@@ -1,0 +1,91 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Issue, IssueAction};
+use crate::{
+    Error, Id, Number, Result, Tx,
+    identity::Role,
+    posts::{self, MAX_BODY, Post},
+    repos::Repo,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Comment {
+    pub issue: Number,
+    pub post: Post,
+}
+
+impl Repo {
+    pub fn comment(&self, id: Id) -> Result<&Comment> {
+        self.issues.comments.get(&id).ok_or_else(Error::not_found)
+    }
+
+    /// Oldest first.
+    pub fn comments_on<'a>(
+        &'a self,
+        issue: &'a Issue,
+    ) -> impl DoubleEndedIterator<Item = &'a Comment> {
+        issue.comments.iter().filter_map(|id| self.issues.comments.get(id))
+    }
+}
+
+impl Tx {
+    pub fn add_comment(&mut self, repo: Id, number: Number, body: String) -> Result<Id> {
+        self.require_on_issue(repo, number, Role::Read)?;
+        check_body(&body)?;
+        let comment = Comment { issue: number, post: self.new_post(body)? };
+        let id = comment.post.id;
+        self.issue_mut(repo, number)?.comments.push_back(id);
+        self.repo_mut(repo)?.issues.comments.insert(id, comment.clone());
+        self.emit_issue(repo, number, IssueAction::Commented(comment))?;
+        Ok(id)
+    }
+
+    pub fn edit_comment(&mut self, repo: Id, id: Id, body: String) -> Result<()> {
+        let number = self.require_on_comment(repo, id)?;
+        check_body(&body)?;
+        if self.world.repo(repo)?.comment(id)?.post.body == body {
+            return Ok(());
+        }
+        let stamp = self.stamp()?;
+        self.issue_mut(repo, number)?;
+        let comment = self.comment_mut(repo, id)?;
+        let before = comment.post.rewrite(body, stamp);
+        let comment = comment.clone();
+        self.emit_issue(repo, number, IssueAction::CommentEdited { comment, before })
+    }
+
+    pub fn delete_comment(&mut self, repo: Id, id: Id) -> Result<()> {
+        let number = self.require_on_comment(repo, id)?;
+        self.issue_mut(repo, number)?.comments.retain(|other| *other != id);
+        let comment =
+            self.repo_mut(repo)?.issues.comments.remove(&id).ok_or_else(Error::not_found)?;
+        self.emit_issue(repo, number, IssueAction::CommentDeleted(comment))
+    }
+
+    pub(super) fn comment_mut(&mut self, repo: Id, id: Id) -> Result<&mut Comment> {
+        self.repo_mut(repo)?.issues.comments.get_mut(&id).ok_or_else(Error::not_found)
+    }
+
+    /// Requires the right to change the comment, and returns its issue.
+    fn require_on_comment(&self, repo: Id, id: Id) -> Result<Number> {
+        let comment = self.visible_repo(repo)?.comment(id)?;
+        self.require_on_issue(
+            repo,
+            comment.issue,
+            self.role_to_change(&comment.post, Role::Write),
+        )?;
+        Ok(comment.issue)
+    }
+}
+
+fn check_body(body: &str) -> Result<()> {
+    let refusal =
+        |message| Err(Error::field("IssueComment", "data", "unprocessable").saying(message));
+    if body.trim().is_empty() {
+        refusal("Body cannot be blank".to_owned())
+    } else if posts::is_too_long(body) {
+        refusal(format!("Body is too long (maximum is {MAX_BODY} characters)"))
+    } else {
+        Ok(())
+    }
+}

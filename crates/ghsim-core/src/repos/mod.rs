@@ -1,0 +1,97 @@
+//! Repositories, their refs and their commits.
+
+mod commits;
+mod lifecycle;
+mod refs;
+mod settings;
+
+use std::collections::BTreeMap;
+
+use ghsim_git::{Objects, Oid};
+use serde::{Deserialize, Serialize};
+
+pub use lifecycle::RepoChange;
+pub use refs::{RefChange, RefUpdate, branch_ref, tag_ref};
+pub use settings::{CommitMessage, CommitTitle, Settings};
+
+use crate::{
+    Error, Id, Number, Result, Table, Time, Tx, World, actions::Actions, checks::Checks,
+    identity::Role, issues::Issues, pulls::Pulls,
+};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Repos {
+    by_id: Table<Id, Repo>,
+    /// `owner/name` in lower case.
+    by_name: imbl::OrdMap<String, Id>,
+    /// A repository and all its forks share one store.
+    networks: Table<Id, Objects>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Repo {
+    pub id: Id,
+    pub owner: Id,
+    pub name: String,
+    pub full_name: String,
+    pub settings: Settings,
+    pub collaborators: BTreeMap<Id, Role>,
+    /// What it was forked from.
+    pub parent: Option<Id>,
+    /// The root of its forks.
+    pub network: Id,
+    pub created: Time,
+    pub updated: Time,
+    pub pushed: Time,
+    /// By full name.
+    pub refs: imbl::OrdMap<String, Oid>,
+    pub issues: Issues,
+    pub pulls: Pulls,
+    pub checks: Checks,
+    pub actions: Actions,
+    /// Issues, pull requests and discussions share one sequence.
+    last_number: Number,
+}
+
+impl Repos {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Repo> + ExactSizeIterator {
+        self.by_id.values()
+    }
+}
+
+impl Repo {
+    /// The next number, or in a seed the one that is given.
+    pub(crate) fn take_number(&mut self, given: Option<Number>) -> Number {
+        let number = given.unwrap_or(self.last_number.saturating_add(1));
+        self.last_number = self.last_number.max(number);
+        number
+    }
+}
+
+impl World {
+    pub fn repo(&self, id: Id) -> Result<&Repo> {
+        self.repos.by_id.get(&id).ok_or_else(Error::not_found)
+    }
+
+    pub fn repo_named(&self, full_name: &str) -> Option<&Repo> {
+        self.repos.by_id.get(self.repos.by_name.get(&full_name.to_lowercase())?)
+    }
+
+    pub fn objects(&self, repo: Id) -> Result<&Objects> {
+        self.repos.networks.get(&self.repo(repo)?.network).ok_or_else(Error::not_found)
+    }
+}
+
+impl Tx {
+    /// Objects can be added freely: nothing shows them until a ref moves.
+    pub fn objects_mut(&mut self, repo: Id) -> Result<&mut Objects> {
+        let network = self.world.repo(repo)?.network;
+        self.world.repos.networks.get_mut(&network).ok_or_else(Error::not_found)
+    }
+
+    pub(crate) fn repo_mut(&mut self, id: Id) -> Result<&mut Repo> {
+        self.world.repos.by_id.get_mut(&id).ok_or_else(Error::not_found)
+    }
+}

@@ -1,0 +1,106 @@
+use std::{cell::RefCell, collections::BTreeSet, mem};
+
+use jiff::Timestamp;
+
+use crate::{
+    Change, Event, Id, Result, Time, World,
+    identity::{Actor, GHOST},
+    lag::Work,
+};
+
+/// One actor's turn at a world, to read it or to change it.
+///
+/// It works on a copy: [`commit`](Self::commit) hands the copy over, and dropping it, as `?` does
+/// after a refusal, leaves no trace.
+#[derive(Clone)]
+pub struct Tx {
+    pub world: World,
+    pub actor: Actor,
+    /// The time that this turn's writes bear.
+    pub now: Time,
+    pub real_now: Timestamp,
+    /// Dates new commits in place of `now`, so that a seed's SHAs do not depend on the day.
+    pub commit_date: Option<Timestamp>,
+    pub(crate) awaited: RefCell<BTreeSet<Work>>,
+    events: Vec<Event>,
+    seeding: bool,
+    deriving: bool,
+}
+
+impl Tx {
+    pub fn begin(world: &World, actor: Actor, real_now: Timestamp) -> Self {
+        Self {
+            world: world.clone(),
+            actor,
+            now: world.clock.ticked().now(real_now),
+            real_now,
+            commit_date: None,
+            awaited: RefCell::default(),
+            events: Vec::new(),
+            seeding: false,
+            deriving: false,
+        }
+    }
+
+    /// A turn that builds a world: consistency is checked, rights and protection are not, and no
+    /// event is kept.
+    pub fn seed(world: &World, real_now: Timestamp) -> Self {
+        let now = world.clock.now(real_now);
+        Self { now, seeding: true, ..Self::begin(world, Actor::unchecked(GHOST), real_now) }
+    }
+
+    /// In a seed: who does what follows, and when.
+    pub fn act_as(&mut self, account: Id, at: Time) {
+        self.actor = Actor::unchecked(account);
+        self.now = at;
+    }
+
+    pub fn commit(mut self) -> (World, Vec<Event>) {
+        if self.events.is_empty() {
+            self.world.lag.count_read(&self.awaited.take());
+        } else {
+            self.world.clock = self.world.clock.ticked();
+        }
+        (self.world, self.events)
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn is_seeding(&self) -> bool {
+        self.seeding
+    }
+
+    /// Runs what GitHub itself does in consequence, in the name of `account` and without asking for
+    /// its rights. The events are marked as derived.
+    pub fn in_consequence<T>(
+        &mut self,
+        account: Id,
+        act: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let stand_in = self.actor.standing_in_for(account);
+        let actor = mem::replace(&mut self.actor, stand_in);
+        let deriving = mem::replace(&mut self.deriving, true);
+        let result = act(self);
+        (self.actor, self.deriving) = (actor, deriving);
+        result
+    }
+
+    /// Announces a change that has just been made, and lets the other resources react to it.
+    pub(crate) fn emit(&mut self, repo: Id, change: impl Into<Change>) -> Result<()> {
+        let (change, actor) = (change.into(), self.actor.account.unwrap_or(GHOST));
+        if !self.seeding {
+            self.events.push(Event {
+                repo,
+                change: change.clone(),
+                actor,
+                origin: self.actor.origin.clone(),
+                at: self.now,
+                derived: self.deriving,
+                world: self.world.clone(),
+            });
+        }
+        self.in_consequence(actor, |tx| change.follow(tx, repo))
+    }
+}

@@ -1,0 +1,62 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Clock, Table, hooks::Hook, identity::Identities, lag::Lag, markers::Marker, repos::Repos,
+};
+
+/// Unique in a world across all kinds of entity, so that an id of the wrong kind finds nothing.
+pub type Id = u64;
+
+/// What people see: the number of an issue, a pull request, a milestone.
+pub type Number = u32;
+
+/// Everything that a GitHub holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct World {
+    pub clock: Clock,
+    pub identities: Identities,
+    pub repos: Repos,
+    pub hooks: Table<Id, Hook>,
+    pub markers: Arc<Vec<Marker>>,
+    pub lag: Lag,
+    /// The sum of all `advance` steps. What expires by real time counts it as time gone by.
+    pub advanced: i64,
+    last_id: Id,
+    last_small_id: Id,
+}
+
+impl World {
+    /// A world with GitHub's own accounts and nothing else.
+    pub fn new(clock: Clock) -> Self {
+        Self {
+            clock,
+            identities: Identities::built_in(),
+            repos: Repos::default(),
+            hooks: Table::default(),
+            markers: Arc::default(),
+            lag: Lag::default(),
+            advanced: 0,
+            // Past 32 signed bits, as on GitHub, where that has broken clients.
+            last_id: 3_000_000_000,
+            last_small_id: 100_000_000,
+        }
+    }
+
+    pub fn advance(&mut self, seconds: i64) {
+        self.clock.advance(seconds);
+        self.advanced = self.advanced.saturating_add(seconds);
+    }
+
+    pub(crate) fn new_id(&mut self) -> Id {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    /// For accounts, apps and repositories, whose ids on GitHub still fit 32 bits.
+    pub(crate) fn new_small_id(&mut self) -> Id {
+        self.last_small_id += 1;
+        self.last_small_id
+    }
+}

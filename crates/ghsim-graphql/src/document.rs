@@ -76,15 +76,15 @@ fn syntax_error(text: &str, complaint: &str, at: Location) -> Problem {
         return Problem::new("Unexpected end of document");
     }
     let expectations = [
-        ("Value", "VALUE"),
         ("definition", "one of SCHEMA, SCALAR, TYPE, ENUM, INPUT, UNION, INTERFACE"),
-        ("Variable", "VAR_SIGN"),
-        ("COLON", "COLON"),
-        ("expected a Selection Set", "LCURLY"),
+        ("value", "VALUE"),
+        ("variable", "VAR_SIGN"),
+        ("colon", "COLON"),
+        ("expected a selection set", "LCURLY"),
     ];
     let expected = expectations
         .iter()
-        .find(|(sign, _)| complaint.contains(sign))
+        .find(|(sign, _)| complaint.to_lowercase().contains(sign))
         .map_or("NAME", |(_, name)| name);
     let line = text.lines().nth(at.line.saturating_sub(1)).unwrap_or_default();
     let rest: String = line.chars().skip(at.column.saturating_sub(1)).take(100).collect();

@@ -26,7 +26,7 @@ pub trait Roots {
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Serve at most this many items a page, whatever is asked.
+    /// Serve at most this many items a page, whatever is asked, in connections that are not inside a list.
     pub page_size: Option<usize>,
     pub injected_errors: Vec<InjectedError>,
     /// Fill [`Outcome::resolved_fields`].
@@ -189,7 +189,9 @@ impl Run<'_> {
         planned: &PlannedField,
         resolver: impl FnOnce(&Field<'_>) -> Resolved<'a>,
     ) -> Result<Value<'a>, Failed> {
-        let field = Field::new(self.prepared, planned, self.options.page_size);
+        let is_outermost = || !self.path.iter().any(|step| matches!(step, Step::Index(_)));
+        let field =
+            Field::new(self.prepared, planned, self.options.page_size.filter(|_| is_outermost()));
         let resolved = resolver(&field).and_then(|value| field.check_all_read().map(|()| value));
         let value = resolved.map_err(|error| self.fail(planned, error))?;
         if let Some(page) = field.served.take() {

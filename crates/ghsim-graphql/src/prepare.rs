@@ -78,6 +78,12 @@ impl Prepared {
         fields.iter().map(|(_, field)| field.name.as_str()).collect()
     }
 
+    /// The keys that [`Self::root_fields`] have in the answer: their aliases, or else their names.
+    pub fn root_keys(&self) -> Vec<&str> {
+        let fields = self.collect(&self.operation.selection_set, Some(&self.root_type));
+        fields.iter().map(|(_, field)| field.response_name().as_str()).collect()
+    }
+
     /// Whether the operation asks anywhere for a field, given as `Type.field` or `mutation.field`.
     pub fn selects(&self, coordinate: &str) -> bool {
         split_coordinate(coordinate).is_some_and(|(type_name, field_name)| {

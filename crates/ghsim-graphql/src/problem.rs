@@ -40,6 +40,7 @@ impl Problem {
     /// The message, followed by the hint.
     pub fn explain(&self) -> String {
         match &self.hint {
+            Some(hint) if self.message.ends_with('?') => format!("{} ({hint})", self.message),
             Some(hint) => format!("{}; {hint}", self.message.trim_end_matches('.')),
             None => self.message.clone(),
         }

@@ -1,0 +1,7 @@
+//! The engine, driven with a small schema and toy resolvers.
+
+mod connections;
+mod execution;
+mod limits;
+mod support;
+mod validation;

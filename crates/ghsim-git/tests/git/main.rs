@@ -2,5 +2,10 @@
 #![cfg(test)]
 
 mod agreement;
+mod client;
+mod disk;
+mod fetch;
+mod push;
+mod server;
 mod support;
 mod trees;

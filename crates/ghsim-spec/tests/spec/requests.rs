@@ -69,6 +69,7 @@ fn what_github_takes_is_accepted() {
         ("issues/set-labels", json!({"labels": []})),
         ("issues/create-milestone", json!({"title": "t", "due_on": "2026-01-02T03:04:05.6+01:00"})),
         ("repos/add-status-check-contexts", json!(["ci"])),
+        ("gists/update", json!({"files": {"old.txt": null}})),
         ("checks/create", json!({"name": "n", "head_sha": "s"})),
     ] {
         assert_eq!(operation(id).check_body(&body), Ok(()), "{id}");

@@ -53,6 +53,9 @@ fn strip_fields(fields: &mut [Node<FieldDefinition>]) {
 
 fn strip_inputs(inputs: &mut [Node<InputValueDefinition>]) {
     for input in inputs {
-        input.make_mut().description = None;
+        // GitHub deprecates an argument or an input field in its description alone, so that part stays.
+        let text = input.description.as_deref().unwrap_or_default();
+        let notice = text.find("**Upcoming Change").map(|start| Node::new_str(&text[start..]));
+        input.make_mut().description = notice;
     }
 }

@@ -1,0 +1,45 @@
+use std::io;
+use std::path::PathBuf;
+use std::process::Command;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot write a temporary folder in {}: {cause}; set TMPDIR to a writable folder", .parent.display())]
+    Folder { parent: PathBuf, cause: io::Error },
+    #[error("cannot run `{0}`: it was not found; install it or correct PATH")]
+    NotFound(String),
+    #[error("cannot run `{program}` in {}: there is no such folder", .folder.display())]
+    NoWorkingFolder { program: String, folder: PathBuf },
+    #[error("cannot run `{program}`: {cause}")]
+    Spawn { program: String, cause: io::Error },
+    #[error("the real `gh` is not on PATH; install it from https://cli.github.com")]
+    NoGh,
+    #[error("this `gh` belongs to a world that does not answer on port {port}: {cause}")]
+    NoWorld { port: u16, cause: io::Error },
+    #[error("lost track of a child process: {0}")]
+    Child(io::Error),
+}
+
+impl Error {
+    /// The status that a shell gives for the same trouble.
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::NotFound(_) | Self::NoGh => 127,
+            Self::Spawn { .. } | Self::NoWorkingFolder { .. } => 126,
+            _ => 2,
+        }
+    }
+
+    pub(crate) fn spawning(command: &Command, cause: io::Error) -> Self {
+        let program = command.get_program().to_string_lossy().into_owned();
+        match command.get_current_dir() {
+            Some(folder) if !folder.is_dir() => {
+                Self::NoWorkingFolder { program, folder: folder.into() }
+            }
+            _ if cause.kind() == io::ErrorKind::NotFound => Self::NotFound(program),
+            _ => Self::Spawn { program, cause },
+        }
+    }
+}

@@ -167,7 +167,7 @@ impl Environment {
     }
 
     fn route_node(&mut self, port: u16) -> io::Result<()> {
-        let source = format!("{}\nroute({port});\n", include_str!("assets/preload.cjs"));
+        let source = include_str!("assets/preload.cjs").replace("{{port}}", &port.to_string());
         let preload = self.file("preload.cjs", &source)?;
         let quoted = preload.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
         self.extend("NODE_OPTIONS", format!("--require \"{quoted}\""), " ");

@@ -5,6 +5,7 @@ const net = require("node:net");
 const { Duplex } = require("node:stream");
 const tls = require("node:tls");
 
+const SIMULATOR = { host: "127.0.0.1", port: Number("{{port}}") };
 const GITHUB = /(^|\.)(github|githubusercontent)\.com$/i;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
 
@@ -47,23 +48,19 @@ function optionsOf(args) {
   return { ...address, ...args.find((arg) => typeof arg === "object") };
 }
 
-/* exported route */
-function route(simulatorPort) {
-  const connect = tls.connect;
-  const simulator = { host: "127.0.0.1", port: simulatorPort };
-  tls.connect = (...args) => {
-    const options = optionsOf(args);
-    const { host, port } = options;
-    if (options.socket || options.path || !host || LOOPBACK.test(host)) return connect(...args);
+const connect = tls.connect;
+tls.connect = (...args) => {
+  const options = optionsOf(args);
+  const { host, port } = options;
+  if (options.socket || options.path || !host || LOOPBACK.test(host)) return connect(...args);
 
-    const callback = args.find((arg) => typeof arg === "function");
-    if (GITHUB.test(host)) return connect({ ...options, ...simulator, servername: host }, callback);
+  const callback = args.find((arg) => typeof arg === "function");
+  if (GITHUB.test(host)) return connect({ ...options, ...SIMULATOR, servername: host }, callback);
 
-    const socket = net.connect(simulator);
-    const secure = connect({ ...options, socket: tunnel(socket, host, port) }, callback);
-    // An idle connection must not keep the program running.
-    secure.ref = () => socket.ref() && secure;
-    secure.unref = () => socket.unref() && secure;
-    return secure;
-  };
-}
+  const socket = net.connect(SIMULATOR);
+  const secure = connect({ ...options, socket: tunnel(socket, host, port) }, callback);
+  // An idle connection must not keep the program running.
+  secure.ref = () => socket.ref() && secure;
+  secure.unref = () => socket.unref() && secure;
+  return secure;
+};

@@ -1,0 +1,7 @@
+const tools = require("node:module").createRequire(`${__dirname}/target/tools/node/`);
+
+module.exports = [
+  { ignores: ["target/", "**/.ghsim/"] },
+  tools("@eslint/js").configs.recommended,
+  { languageOptions: { globals: tools("globals").node } },
+];

@@ -1,0 +1,110 @@
+//! The GraphQL door. Each of GitHub's object types is a [`Node`] that borrows from the world.
+
+mod checks;
+mod identity;
+mod issues;
+mod node;
+mod order;
+mod pulls;
+mod repos;
+mod roots;
+mod search;
+
+use ghsim_core::{Error, ErrorKind, Tx};
+use ghsim_graphql::{Options, Prepared, Rejected, Schema};
+use http::{Method, StatusCode};
+
+use self::{
+    node::{Failure, Graph, Node, Result},
+    order::Order,
+    roots::{Area, Root, Writer},
+};
+use crate::{
+    Finding, FindingKind, Via, api::Visit, audit, exchange::json_response, rest::error_response,
+};
+
+const AREAS: &[Area] =
+    &[checks::AREA, identity::AREA, issues::AREA, pulls::AREA, repos::AREA, search::AREA];
+
+pub(crate) fn answer(
+    schema: Option<&Schema>,
+    tx: ghsim_core::Result<Tx>,
+    mut visit: Visit<'_>,
+) -> Option<Tx> {
+    visit.answer.via = Via::Graphql;
+    let admitted = tx.and_then(|tx| match (tx.actor.account, schema) {
+        (None, _) => Err(Error::new(
+            ErrorKind::Unauthenticated,
+            "This endpoint requires you to be authenticated.",
+        )),
+        (_, Some(schema)) if visit.request.method == Method::POST => Ok((tx, schema)),
+        _ => Err(Error::unsupported(format_args!("{} /graphql", visit.request.method))),
+    });
+    let (tx, schema) = match admitted {
+        Ok(admitted) => admitted,
+        Err(error) => {
+            visit.answer.findings.extend(Finding::of_refusal(&error, "graphql", false, ""));
+            visit.answer.response = error_response(&error, Some("https://docs.github.com/graphql"));
+            return None;
+        }
+    };
+    let request = ghsim_graphql::Request::from_json(&visit.request.body);
+    match request.and_then(|request| ghsim_graphql::prepare(schema, &request)) {
+        Ok(operation) => Some(execute(operation, tx, &mut visit)),
+        Err(rejected) => {
+            reject(rejected, &mut visit);
+            None
+        }
+    }
+}
+
+fn reject(Rejected { status, body, problems }: Rejected, visit: &mut Visit<'_>) {
+    let findings =
+        problems.iter().map(|problem| Finding::new(FindingKind::InvalidRequest, problem.explain()));
+    visit.answer.findings.extend(findings);
+    visit.answer.response =
+        json_response(StatusCode::from_u16(status).unwrap_or(StatusCode::OK), body);
+}
+
+fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
+    let distortion = &visit.request.distortion;
+    let injected_errors = distortion.field_errors.clone();
+    let options =
+        Options { page_size: distortion.page_size, injected_errors, record_fields: audit::is_on() };
+    let mut root = Root::new(tx, visit.site);
+    let outcome = operation.execute(&mut root, &options);
+
+    let answer = &mut *visit.answer;
+    let kind = if operation.is_mutation() { "mutation" } else { "query" };
+    answer.op = operation.root_fields().first().map(|field| format!("{kind}.{field}"));
+    answer.is_write = operation.is_mutation();
+    answer.findings.append(&mut root.refusals);
+    for finding in outcome.errors.iter().filter_map(finding_of) {
+        if !answer.findings.contains(&finding) {
+            answer.findings.push(finding);
+        }
+    }
+    answer.findings.extend(operation.deprecations().iter().map(|used| {
+        Finding::new(
+            FindingKind::Deprecated,
+            format!("`{}` is deprecated: {}", used.name, used.reason),
+        )
+    }));
+    outcome.resolved_fields.iter().for_each(|field| audit::note("graphql", field));
+    answer.response = json_response(StatusCode::OK, outcome.body);
+    (answer.pages, answer.operation) = (outcome.pages, Some(operation));
+    root.writer.tx
+}
+
+fn finding_of(error: &ghsim_graphql::ExecutionError) -> Option<Finding> {
+    let kind = match error.kind {
+        ghsim_graphql::FieldError::UNSUPPORTED | ghsim_graphql::FieldError::INTERNAL => {
+            FindingKind::Unsupported
+        }
+        "MISSING_PAGINATION_BOUNDARIES" | "EXCESSIVE_PAGINATION" | "INVALID_PAGINATION" => {
+            FindingKind::InvalidRequest
+        }
+        _ => return None,
+    };
+    Some(Finding::new(kind, &error.message))
+}

@@ -1,0 +1,3 @@
+use super::Area;
+
+pub(super) const AREA: Area = Area::EMPTY;

@@ -1,0 +1,234 @@
+//! Writes JSON straight to bytes, borrowing from the world.
+//!
+//! A view is a function that puts the keys of one of GitHub's schemas into an open object. Views
+//! compose by calling each other, as GitHub's schemas extend each other.
+
+use std::fmt;
+
+use ghsim_core::{Time, Tx, World};
+use ghsim_git::Oid;
+use ghsim_spec::ApiVersion;
+
+use crate::{Site, markdown, node_id::NodeId};
+
+/// What a view may look at.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'w> {
+    pub world: &'w World,
+    pub site: &'w Site,
+    pub version: ApiVersion,
+    /// A webhook payload has none.
+    pub viewer: Option<&'w Tx>,
+    pub formats: Formats,
+}
+
+/// The forms of Markdown that the media type asks for.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Formats {
+    #[default]
+    Raw,
+    Text,
+    Html,
+    Full,
+}
+
+pub(crate) struct Json<'w> {
+    pub scene: Scene<'w>,
+    bytes: Vec<u8>,
+}
+
+/// JSON's `null`, where no `Option` is at hand.
+pub(crate) struct Null;
+
+impl<'w> Scene<'w> {
+    pub(crate) fn object(self, view: impl FnOnce(&mut Json<'w>)) -> Vec<u8> {
+        let mut out = Json { scene: self, bytes: Vec::with_capacity(4096) };
+        out.between(b'{', b'}', view);
+        out.bytes
+    }
+
+    pub(crate) fn list<T>(
+        self,
+        items: impl IntoIterator<Item = T>,
+        view: impl FnMut(&mut Json<'w>, T),
+    ) -> Vec<u8> {
+        let mut out = Json { scene: self, bytes: Vec::with_capacity(4096) };
+        out.objects(items, view);
+        out.bytes
+    }
+}
+
+impl<'w> Json<'w> {
+    pub(crate) fn world(&self) -> &'w World {
+        self.scene.world
+    }
+
+    pub(crate) fn site(&self) -> &'w Site {
+        self.scene.site
+    }
+
+    /// Whether the keys that API version 2026-03-10 removed are still sent.
+    pub(crate) fn is_before_2026(&self) -> bool {
+        self.scene.version < ApiVersion::V2026_03_10
+    }
+
+    pub(crate) fn put(&mut self, key: &str, value: impl Scalar) {
+        self.key(key);
+        value.write(self);
+    }
+
+    pub(crate) fn object(&mut self, key: &str, view: impl FnOnce(&mut Self)) {
+        self.key(key);
+        self.between(b'{', b'}', view);
+    }
+
+    pub(crate) fn object_or_null<T>(
+        &mut self,
+        key: &str,
+        item: Option<T>,
+        view: impl FnOnce(&mut Self, T),
+    ) {
+        match item {
+            Some(item) => self.object(key, |out| view(out, item)),
+            None => self.put(key, Null),
+        }
+    }
+
+    /// A list of objects.
+    pub(crate) fn list<T>(
+        &mut self,
+        key: &str,
+        items: impl IntoIterator<Item = T>,
+        view: impl FnMut(&mut Self, T),
+    ) {
+        self.key(key);
+        self.objects(items, view);
+    }
+
+    /// A list of plain values.
+    pub(crate) fn values(&mut self, key: &str, items: impl IntoIterator<Item = impl Scalar>) {
+        self.key(key);
+        self.between(b'[', b']', |out| {
+            for item in items {
+                out.separate();
+                item.write(out);
+            }
+        });
+    }
+
+    /// `body`, `body_text` and `body_html`, as far as the media type asks for them.
+    pub(crate) fn body(&mut self, markdown: Option<&str>) {
+        let formats = self.scene.formats;
+        if matches!(formats, Formats::Raw | Formats::Full) {
+            self.put("body", markdown);
+        }
+        if matches!(formats, Formats::Text | Formats::Full) {
+            self.put("body_text", markdown::text(markdown.unwrap_or_default()));
+        }
+        if matches!(formats, Formats::Html | Formats::Full) {
+            self.put("body_html", markdown::html(markdown.unwrap_or_default()));
+        }
+    }
+
+    fn objects<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut view: impl FnMut(&mut Self, T),
+    ) {
+        self.between(b'[', b']', |out| {
+            for item in items {
+                out.separate();
+                out.between(b'{', b'}', |out| view(out, item));
+            }
+        });
+    }
+
+    fn between(&mut self, open: u8, close: u8, write: impl FnOnce(&mut Self)) {
+        self.bytes.push(open);
+        write(self);
+        self.bytes.push(close);
+    }
+
+    fn key(&mut self, key: &str) {
+        self.separate();
+        key.write(self);
+        self.bytes.push(b':');
+    }
+
+    fn separate(&mut self) {
+        if !matches!(self.bytes.last(), Some(b'{' | b'[')) {
+            self.bytes.push(b',');
+        }
+    }
+}
+
+/// A value that [`Json::put`] takes. `format_args!` is one, so a URL needs no allocation.
+pub(crate) trait Scalar {
+    fn write(&self, out: &mut Json<'_>);
+}
+
+macro_rules! scalars_by_serde {
+    ($($type:ty),*) => {$(
+        impl Scalar for $type {
+            fn write(&self, out: &mut Json<'_>) {
+                // Writing to a `Vec` cannot fail.
+                let _ = serde_json::to_writer(&mut out.bytes, self);
+            }
+        }
+    )*};
+}
+
+scalars_by_serde!(
+    bool,
+    i32,
+    i64,
+    u32,
+    u64,
+    usize,
+    f64,
+    str,
+    String,
+    fmt::Arguments<'_>,
+    Oid,
+    serde_json::Value
+);
+
+impl Scalar for Null {
+    fn write(&self, out: &mut Json<'_>) {
+        out.bytes.extend(b"null");
+    }
+}
+
+impl Scalar for Time {
+    fn write(&self, out: &mut Json<'_>) {
+        out.world().clock.report(*self).write(out);
+    }
+}
+
+/// For what follows real time, such as an expiry or a commit's date.
+impl Scalar for jiff::Timestamp {
+    fn write(&self, out: &mut Json<'_>) {
+        format_args!("{self:.0}").write(out);
+    }
+}
+
+impl Scalar for NodeId {
+    fn write(&self, out: &mut Json<'_>) {
+        format_args!("{self}").write(out);
+    }
+}
+
+impl<T: Scalar> Scalar for Option<T> {
+    fn write(&self, out: &mut Json<'_>) {
+        match self {
+            Some(value) => value.write(out),
+            None => Null.write(out),
+        }
+    }
+}
+
+impl<T: Scalar + ?Sized> Scalar for &T {
+    fn write(&self, out: &mut Json<'_>) {
+        T::write(self, out);
+    }
+}

@@ -1,0 +1,3 @@
+use super::Operation;
+
+pub(super) const OPERATIONS: &[Operation] = &[];

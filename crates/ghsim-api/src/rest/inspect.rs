@@ -1,0 +1,140 @@
+//! Holds requests, and under audit also answers, against the spec.
+
+use ghsim_core::{Error, ErrorKind, Result};
+use ghsim_spec::{ApiVersion, Operation};
+use serde_json::Value;
+
+use super::Call;
+use crate::{Finding, FindingKind, Request, Response, audit};
+
+pub(super) fn version(request: &Request) -> Result<ApiVersion> {
+    let Some(text) = request.header("x-github-api-version") else {
+        return Ok(ApiVersion::default());
+    };
+    ApiVersion::parse(text.trim()).ok_or_else(|| {
+        let why = format!("The version you specified in the \"X-GitHub-API-Version\" request header, \"{text}\", is not a supported version.");
+        Error::new(ErrorKind::Malformed, "Bad Request").with(ghsim_core::Detail::Text(why))
+    })
+}
+
+/// Parses and validates the body, and notes what GitHub would pass over in silence.
+pub(super) fn read_request(call: &mut Call<'_>, findings: &mut Vec<Finding>) -> Result<()> {
+    let operation = call.route.operation;
+    findings.extend(deprecation(operation));
+    findings.extend(query_findings(call));
+    if !operation.takes_json_body() {
+        return Ok(());
+    }
+    let body = parse_body(operation, &call.request.body).inspect_err(|error| {
+        let why = error.message.split_whitespace().collect::<Vec<_>>().join(" ");
+        findings.push(Finding::new(
+            FindingKind::InvalidRequest,
+            format!("{} refuses this body: {why}", operation.id),
+        ));
+    })?;
+    findings.extend(body_findings(operation, call.version, &body));
+    call.body = body;
+    Ok(())
+}
+
+fn parse_body(operation: &Operation, bytes: &[u8]) -> Result<Value> {
+    let malformed = |message| Error::new(ErrorKind::Malformed, message);
+    let body = match bytes.trim_ascii() {
+        [] => Value::Null,
+        bytes => serde_json::from_slice(bytes).map_err(|_| malformed("Problems parsing JSON"))?,
+    };
+    if !(body.is_null() || body.is_object() || (body.is_array() && operation.takes_array_body())) {
+        return Err(malformed("Body should be a JSON object"));
+    }
+    operation.check_body(&body).map_err(Error::invalid)?;
+    Ok(body)
+}
+
+fn deprecation(operation: &Operation) -> Option<Finding> {
+    let removal = operation.deprecation()?.removal.map(|date| format!(" and is removed on {date}"));
+    let message = format!(
+        "{} is deprecated{}; see {}",
+        operation.id,
+        removal.unwrap_or_default(),
+        operation.docs_url
+    );
+    Some(Finding::new(FindingKind::Deprecated, message))
+}
+
+fn query_findings(call: &Call<'_>) -> Vec<Finding> {
+    if call.query.is_empty() {
+        return Vec::new();
+    }
+    let operation = call.route.operation;
+    let known = operation.query_parameters();
+    let finding = |name: &str| match known.iter().find(|parameter| parameter.name == name) {
+        Some(parameter) => parameter.deprecated.then(|| deprecated(operation, name)),
+        // SDKs add these to every list by themselves.
+        None if matches!(name, "page" | "per_page") => None,
+        None => {
+            let names = known.iter().map(|parameter| parameter.name);
+            Some(ignored(
+                operation,
+                name,
+                names.into_iter().find(|known| strsim::damerau_levenshtein(known, name) <= 2),
+            ))
+        }
+    };
+    call.query.iter().filter_map(|(name, _)| finding(name)).collect()
+}
+
+fn body_findings(operation: &Operation, version: ApiVersion, body: &Value) -> Vec<Finding> {
+    let unknown = operation
+        .unknown_keys(body)
+        .into_iter()
+        .map(|key| ignored(operation, &key.path, key.likely));
+    let removed =
+        operation.removed_keys(version, body).into_iter().map(|key| ignored(operation, &key, None));
+    let old = operation.deprecated_keys(body).into_iter().map(|key| deprecated(operation, &key));
+    unknown.chain(removed).chain(old).collect()
+}
+
+fn ignored(operation: &Operation, key: &str, likely: Option<&str>) -> Finding {
+    let cure = likely.map_or("remove it".into(), |likely| format!("did you mean `{likely}`?"));
+    Finding::new(FindingKind::IgnoredKey, format!("`{key}` is ignored by {}; {cure}", operation.id))
+}
+
+fn deprecated(operation: &Operation, key: &str) -> Finding {
+    Finding::new(
+        FindingKind::Deprecated,
+        format!("`{key}` of {} is deprecated; see {}", operation.id, operation.docs_url),
+    )
+}
+
+/// Under audit: the finding that an answer breaks GitHub's contract.
+pub(super) fn audit(
+    operation: &Operation,
+    version: ApiVersion,
+    request: &Request,
+    response: &Response,
+) -> Option<Finding> {
+    if !audit::is_on() {
+        return None;
+    }
+    let status = response.status();
+    let is_json = response
+        .headers()
+        .get("content-type")
+        .is_none_or(|kind| kind.as_bytes().starts_with(b"application/json"));
+    let checked = match (is_json, &response.body()[..]) {
+        (false, _) => Ok(()),
+        (true, []) => operation.check_response(version, status.as_u16(), &Value::Null),
+        (true, body) => serde_json::from_slice(body)
+            .map_err(|error| vec![error.to_string()])
+            .and_then(|body| operation.check_response(version, status.as_u16(), &body)),
+    };
+    if checked.is_ok() && (status.is_success() || status.as_u16() == 302) {
+        audit::note("rest", operation.id);
+    }
+    let problems = checked.err()?.join("; ");
+    let message = format!(
+        "internal error in ghsim: the answer to {} {} breaks GitHub's contract: {problems}",
+        request.method, request.path
+    );
+    Some(Finding::new(FindingKind::Unsupported, message))
+}

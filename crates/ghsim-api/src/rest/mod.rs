@@ -1,0 +1,110 @@
+//! The REST door. The spec routes and validates; a handler is registered under its operation id.
+
+mod call;
+mod checks;
+mod errors;
+mod identity;
+mod inspect;
+mod issues;
+mod needs;
+mod paging;
+mod pulls;
+mod repos;
+mod search;
+
+use std::borrow::Cow;
+
+use ghsim_core::{Error, ErrorKind, Result, Tx, World};
+use http::Method;
+
+pub(crate) use errors::error_response;
+
+use self::call::Call;
+use crate::{Finding, Response, api::Visit, exchange::set_header};
+
+const AREAS: &[&[Operation]] = &[
+    checks::OPERATIONS,
+    identity::OPERATIONS,
+    issues::OPERATIONS,
+    pulls::OPERATIONS,
+    repos::OPERATIONS,
+    search::OPERATIONS,
+];
+
+type Reply = Result<Response>;
+
+/// An operation that is served.
+struct Operation {
+    id: &'static str,
+    /// As `X-Accepted-GitHub-Permissions` has it: `,` is "and", `;` is "or". Empty for none.
+    needs: &'static str,
+    handler: fn(&mut Call<'_>) -> Reply,
+}
+
+const fn op(
+    id: &'static str,
+    needs: &'static str,
+    handler: fn(&mut Call<'_>) -> Reply,
+) -> Operation {
+    Operation { id, needs, handler }
+}
+
+fn served() -> impl Iterator<Item = &'static Operation> {
+    AREAS.iter().copied().flatten()
+}
+
+pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
+    let request = visit.request;
+    let path = tx.as_ref().map_or(visit.path.into(), |tx| by_name(&tx.world, visit.path));
+    let Some(route) = ghsim_spec::route(request.method.as_str(), &path) else {
+        visit.answer.response = error_response(&tx.err().unwrap_or_else(Error::not_found), None);
+        return None;
+    };
+    let spec = route.operation;
+    let operation = served().find(|operation| operation.id == spec.id);
+    let needs = operation.map_or("", |operation| operation.needs);
+    let is_write = !matches!(request.method, Method::GET | Method::HEAD);
+    (visit.answer.op, visit.answer.is_write) = (Some(spec.id.into()), is_write);
+
+    let version = inspect::version(request);
+    let outcome = tx.and_then(|tx| {
+        let operation = operation.ok_or_else(|| Error::unsupported(spec.id))?;
+        run(operation, Call::new(tx, route, version.clone()?, &visit), &mut visit)
+    });
+    let (mut response, kept) = match outcome {
+        Ok((response, tx)) => (response, Some(tx)),
+        Err(error) => {
+            visit.answer.findings.extend(Finding::of_refusal(&error, spec.id, is_write, needs));
+            let is_general = error.kind == ErrorKind::Unauthenticated;
+            (error_response(&error, Some(spec.docs_url).filter(|_| !is_general)), None)
+        }
+    };
+    let version = version.unwrap_or_default();
+    set_header(&mut response, "x-github-api-version-selected", version);
+    if !needs.is_empty() {
+        set_header(&mut response, "x-accepted-github-permissions", needs);
+    }
+    visit.answer.findings.extend(inspect::audit(spec, version, request, &response));
+    visit.answer.response = response;
+    kept
+}
+
+fn run(operation: &Operation, mut call: Call<'_>, visit: &mut Visit<'_>) -> Result<(Response, Tx)> {
+    if visit.answer.is_write && call.route.operation.path.starts_with("/repos/") {
+        call.tx.me()?;
+    }
+    needs::check(&call, operation.needs)?;
+    inspect::read_request(&mut call, &mut visit.answer.findings)?;
+    let response = (operation.handler)(&mut call)?;
+    call.check_all_read()?;
+    Ok((response, call.tx))
+}
+
+/// `Link` headers and redirects name a repository by its id, as `/repositories/1/issues`.
+fn by_name<'a>(world: &World, path: &'a str) -> Cow<'a, str> {
+    let renamed = path.strip_prefix("/repositories/").and_then(|rest| {
+        let (id, rest) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        Some(format!("/repos/{}{rest}", world.repo(id.parse().ok()?).ok()?.full_name))
+    });
+    renamed.map_or(path.into(), Cow::Owned)
+}

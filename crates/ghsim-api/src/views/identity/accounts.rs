@@ -1,0 +1,95 @@
+use ghsim_core::{
+    Id,
+    identity::{AccountKind, App},
+};
+
+use crate::{
+    Site,
+    json::{Json, Null},
+    node_id::{Kind, NodeId},
+    site::escaped,
+};
+
+pub(crate) fn simple_user(out: &mut Json, id: Id) {
+    const LINKS: [(&str, &str); 9] = [
+        ("url", ""),
+        ("followers_url", "/followers"),
+        ("following_url", "/following{/other_user}"),
+        ("gists_url", "/gists{/gist_id}"),
+        ("starred_url", "/starred{/owner}{/repo}"),
+        ("subscriptions_url", "/subscriptions"),
+        ("organizations_url", "/orgs"),
+        ("repos_url", "/repos"),
+        ("events_url", "/events{/privacy}"),
+    ];
+    let (account, Site { api, web, .. }) = (out.world().account(id), out.site());
+    let login = escaped(&account.login);
+    out.put("login", &account.login);
+    out.put("id", account.id);
+    out.put("node_id", NodeId::of_account(account));
+    out.put(
+        "avatar_url",
+        format_args!("https://avatars.githubusercontent.com/u/{}?v=4", account.id),
+    );
+    out.put("gravatar_id", "");
+    match account.kind {
+        AccountKind::Bot => out.put(
+            "html_url",
+            format_args!("{web}/apps/{}", account.login.trim_end_matches("[bot]")),
+        ),
+        _ => out.put("html_url", format_args!("{web}/{login}")),
+    }
+    for (key, path) in LINKS {
+        out.put(key, format_args!("{api}/users/{login}{path}"));
+    }
+    out.put("received_events_url", format_args!("{api}/users/{login}/received_events"));
+    out.put("type", <&str>::from(account.kind));
+    out.put("user_view_type", "public");
+    out.put("site_admin", false);
+}
+
+pub(crate) fn public_user(out: &mut Json, id: Id) {
+    let account = out.world().account(id);
+    let public_repos =
+        out.world().repos.all().filter(|repo| repo.owner == id && !repo.settings.private);
+    simple_user(out, id);
+    out.put("name", &account.profile.name);
+    out.put("company", &account.profile.company);
+    out.put("blog", "");
+    out.put("location", &account.profile.location);
+    out.put("email", &account.profile.email);
+    out.put("hireable", Null);
+    out.put("bio", &account.profile.bio);
+    out.put("twitter_username", Null);
+    out.put("public_repos", public_repos.count());
+    out.put("public_gists", 0);
+    out.put("followers", 0);
+    out.put("following", 0);
+    out.put("created_at", account.created);
+    out.put("updated_at", account.created);
+}
+
+pub(crate) fn integration(out: &mut Json, app: &App) {
+    let web = &out.site().web;
+    out.put("id", app.id);
+    out.put("slug", &app.slug);
+    out.put("node_id", Kind::App.id(app.id));
+    out.object("owner", |out| simple_user(out, app.owner));
+    out.put("name", &app.name);
+    out.put("description", "");
+    out.put("external_url", format_args!("{web}/apps/{}", app.slug));
+    out.put("html_url", format_args!("{web}/apps/{}", app.slug));
+    out.put("created_at", app.created);
+    out.put("updated_at", app.created);
+    out.object("permissions", |out| {
+        for (permission, level) in &app.permissions {
+            out.put(permission.into(), <&str>::from(level));
+        }
+    });
+    let hooks = out
+        .world()
+        .hooks
+        .values()
+        .filter(|hook| hook.owner == ghsim_core::hooks::HookOwner::App(app.id));
+    out.values("events", hooks.flat_map(|hook| &hook.config.events));
+}

@@ -1,0 +1,3 @@
+mod accounts;
+
+pub(crate) use self::accounts::*;

@@ -1,0 +1,3 @@
+mod labels;
+
+pub(crate) use self::labels::*;

@@ -1,0 +1,7 @@
+//! The shapes of REST answers and webhook payloads. A view is named after its schema in the spec.
+
+mod identity;
+mod issues;
+mod repos;
+
+pub(crate) use self::{identity::*, issues::*, repos::*};

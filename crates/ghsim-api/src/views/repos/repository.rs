@@ -1,0 +1,162 @@
+use ghsim_core::{
+    identity::{AccountKind, Role},
+    repos::{CommitTitle, Repo},
+};
+
+use crate::{
+    Site,
+    json::{Json, Null},
+    node_id::Kind,
+    views::simple_user,
+};
+
+const LINKS: [(&str, &str); 37] = [
+    ("url", ""),
+    ("forks_url", "/forks"),
+    ("keys_url", "/keys{/key_id}"),
+    ("collaborators_url", "/collaborators{/collaborator}"),
+    ("teams_url", "/teams"),
+    ("hooks_url", "/hooks"),
+    ("issue_events_url", "/issues/events{/number}"),
+    ("events_url", "/events"),
+    ("assignees_url", "/assignees{/user}"),
+    ("branches_url", "/branches{/branch}"),
+    ("tags_url", "/tags"),
+    ("blobs_url", "/git/blobs{/sha}"),
+    ("git_tags_url", "/git/tags{/sha}"),
+    ("git_refs_url", "/git/refs{/sha}"),
+    ("trees_url", "/git/trees{/sha}"),
+    ("statuses_url", "/statuses/{sha}"),
+    ("languages_url", "/languages"),
+    ("stargazers_url", "/stargazers"),
+    ("contributors_url", "/contributors"),
+    ("subscribers_url", "/subscribers"),
+    ("subscription_url", "/subscription"),
+    ("commits_url", "/commits{/sha}"),
+    ("git_commits_url", "/git/commits{/sha}"),
+    ("comments_url", "/comments{/number}"),
+    ("issue_comment_url", "/issues/comments{/number}"),
+    ("contents_url", "/contents/{+path}"),
+    ("compare_url", "/compare/{base}...{head}"),
+    ("merges_url", "/merges"),
+    ("archive_url", "/{archive_format}{/ref}"),
+    ("downloads_url", "/downloads"),
+    ("issues_url", "/issues{/number}"),
+    ("pulls_url", "/pulls{/number}"),
+    ("milestones_url", "/milestones{/number}"),
+    ("notifications_url", "/notifications{?since,all,participating}"),
+    ("labels_url", "/labels{/name}"),
+    ("releases_url", "/releases{/id}"),
+    ("deployments_url", "/deployments"),
+];
+
+pub(crate) fn minimal_repository(out: &mut Json, repo: &Repo) {
+    let (Site { api, web, .. }, name) = (out.site(), &repo.full_name);
+    out.put("id", repo.id);
+    out.put("node_id", Kind::Repository.id(repo.id));
+    out.put("name", &repo.name);
+    out.put("full_name", name);
+    out.put("private", repo.settings.private);
+    out.object("owner", |out| simple_user(out, repo.owner));
+    out.put("html_url", format_args!("{web}/{name}"));
+    out.put("description", &repo.settings.description);
+    out.put("fork", repo.parent.is_some());
+    for (key, path) in LINKS {
+        out.put(key, format_args!("{api}/repos/{name}{path}"));
+    }
+}
+
+pub(crate) fn repository(out: &mut Json, repo: &Repo) {
+    let (web, name, settings) = (&out.site().web, &repo.full_name, &repo.settings);
+    let forks = out.world().repos.all().filter(|other| other.parent == Some(repo.id)).count();
+    minimal_repository(out, repo);
+    out.put("created_at", repo.created);
+    out.put("updated_at", repo.updated);
+    out.put("pushed_at", repo.pushed);
+    out.put("git_url", format_args!("git://github.com/{name}.git"));
+    out.put("ssh_url", format_args!("git@github.com:{name}.git"));
+    out.put("clone_url", format_args!("{web}/{name}.git"));
+    out.put("svn_url", format_args!("{web}/{name}"));
+    out.put("homepage", &settings.homepage);
+    out.put("size", 0);
+    out.put("stargazers_count", 0);
+    out.put("watchers_count", 0);
+    out.put("watchers", 0);
+    out.put("language", Null);
+    out.put("license", Null);
+    out.put("mirror_url", Null);
+    out.put("has_issues", settings.has_issues);
+    out.put("has_projects", settings.has_projects);
+    out.put("has_wiki", settings.has_wiki);
+    out.put("has_pages", false);
+    out.put("has_discussions", settings.has_discussions);
+    if out.is_before_2026() {
+        out.put("has_downloads", true);
+    }
+    out.put("forks_count", forks);
+    out.put("forks", forks);
+    out.put("open_issues_count", repo.issues.open.len());
+    out.put("open_issues", repo.issues.open.len());
+    out.put("archived", settings.archived);
+    out.put("disabled", false);
+    out.put("allow_forking", settings.allow_forking);
+    out.put("is_template", settings.is_template);
+    out.put("web_commit_signoff_required", settings.web_commit_signoff_required);
+    out.values("topics", &settings.topics);
+    out.put("visibility", if settings.private { "private" } else { "public" });
+    out.put("default_branch", &settings.default_branch);
+}
+
+pub(crate) fn full_repository(out: &mut Json, repo: &Repo) {
+    let world = out.world();
+    repository(out, repo);
+    if let Some(viewer) = out.scene.viewer.filter(|viewer| viewer.actor.account.is_some()) {
+        out.object("permissions", |out| permissions(out, viewer.role(repo).unwrap_or(Role::Read)));
+        if viewer.has_role(repo, Role::Write) {
+            merge_settings(out, repo);
+        }
+    }
+    if world.account(repo.owner).kind == AccountKind::Organization {
+        out.object("organization", |out| simple_user(out, repo.owner));
+    }
+    for (key, id) in
+        repo.parent.into_iter().flat_map(|parent| [("parent", parent), ("source", repo.network)])
+    {
+        if let Ok(other) = world.repo(id) {
+            out.object(key, |out| repository(out, other));
+        }
+    }
+    out.put(
+        "network_count",
+        world.repos.all().filter(|other| other.network == repo.network).count() - 1,
+    );
+    out.put("subscribers_count", 0);
+}
+
+pub(crate) fn permissions(out: &mut Json, role: Role) {
+    out.put("admin", role >= Role::Admin);
+    out.put("maintain", role >= Role::Maintain);
+    out.put("push", role >= Role::Write);
+    out.put("triage", role >= Role::Triage);
+    out.put("pull", true);
+}
+
+fn merge_settings(out: &mut Json, repo: &Repo) {
+    let settings = &repo.settings;
+    out.put("allow_squash_merge", settings.allow_squash_merge);
+    out.put("allow_merge_commit", settings.allow_merge_commit);
+    out.put("allow_rebase_merge", settings.allow_rebase_merge);
+    out.put("allow_auto_merge", settings.allow_auto_merge);
+    out.put("delete_branch_on_merge", settings.delete_branch_on_merge);
+    out.put("allow_update_branch", settings.allow_update_branch);
+    if out.is_before_2026() {
+        out.put(
+            "use_squash_pr_title_as_default",
+            settings.squash_merge_commit_title == CommitTitle::PrTitle,
+        );
+    }
+    out.put("squash_merge_commit_title", <&str>::from(settings.squash_merge_commit_title));
+    out.put("squash_merge_commit_message", <&str>::from(settings.squash_merge_commit_message));
+    out.put("merge_commit_title", <&str>::from(settings.merge_commit_title));
+    out.put("merge_commit_message", <&str>::from(settings.merge_commit_message));
+}

@@ -5,13 +5,14 @@ use std::io::{self, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use tempfile::TempDir;
 
 use crate::inherited::{self, Variables};
-use crate::{Error, Result, gh, git_config};
+use crate::{Error, Isolation, Result, gh, git_config};
 
 pub(crate) const LOOPBACK_NAMES: &str = "localhost,127.0.0.1,::1";
 /// An address at which no keyring answers. Without any, clients look for the usual one.
@@ -40,6 +41,8 @@ pub struct Routing {
     pub gh_socket: Option<PathBuf>,
     /// Without it gh runs unwatched.
     pub wrapper: Option<gh::Wrapper>,
+    /// The network that commands run in, if not this process's own.
+    pub isolation: Option<Arc<Isolation>>,
 }
 
 /// Who a child acts as.
@@ -64,6 +67,7 @@ pub enum Base {
 pub struct Environment {
     folder: TempDir,
     variables: Variables,
+    isolation: Option<Arc<Isolation>>,
 }
 
 /// The variable that holds the token of a user or token of the world.
@@ -75,8 +79,7 @@ pub fn token_variable(name: &str) -> String {
 impl Environment {
     /// Without an identity the child has no token, no git name and no git login, as a job has none.
     pub fn new(routing: &Routing, base: Base, identity: Option<&Identity>) -> Result<Self> {
-        Self::write(routing, base, identity)
-            .map_err(|cause| Error::Folder { parent: std::env::temp_dir(), cause })
+        Self::write(routing, base, identity).map_err(Error::folder)
     }
 
     pub fn set(&mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> &mut Self {
@@ -118,17 +121,19 @@ impl Environment {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.variables);
+        if let Some(isolation) = &self.isolation {
+            isolation.clone().confine(&mut command);
+        }
         command
     }
 
     fn write(routing: &Routing, base: Base, identity: Option<&Identity>) -> io::Result<Self> {
-        let private = Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix("ghsim-").permissions(private).tempdir()?;
+        let folder = private_folder()?;
         let variables = match base {
             Base::Inherited => inherited::harmless(),
             Base::Clean => inherited::essential(),
         };
-        let mut environment = Self { folder, variables };
+        let mut environment = Self { folder, variables, isolation: routing.isolation.clone() };
         if base == Base::Clean {
             let home = environment.path("home");
             fs::create_dir(&home)?;
@@ -250,6 +255,10 @@ impl Environment {
         fs::write(&path, content)?;
         Ok(path)
     }
+}
+
+pub(crate) fn private_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("ghsim-").permissions(Permissions::from_mode(0o700)).tempdir()
 }
 
 fn system_roots() -> &'static str {

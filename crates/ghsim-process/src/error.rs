@@ -18,6 +18,18 @@ pub enum Error {
     NoGh,
     #[error("this `gh` belongs to a world that does not answer on port {port}: {cause}")]
     NoWorld { port: u16, cause: io::Error },
+    #[error(
+        "cannot isolate: only Linux has network namespaces; run in a container, or without isolation"
+    )]
+    IsolationNeedsLinux,
+    #[error(
+        "cannot isolate: this system refuses user namespaces: {0}\n\
+         On Ubuntu, allow them with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; \
+         in Docker, with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined`"
+    )]
+    NoIsolation(io::Error),
+    #[error("cannot open a socket in the isolated network: {0}")]
+    Isolated(io::Error),
     #[error("lost track of a child process: {0}")]
     Child(io::Error),
 }
@@ -30,6 +42,10 @@ impl Error {
             Self::Spawn { .. } | Self::NoWorkingFolder { .. } => 126,
             _ => 2,
         }
+    }
+
+    pub(crate) fn folder(cause: io::Error) -> Self {
+        Self::Folder { parent: std::env::temp_dir(), cause }
     }
 
     pub(crate) fn spawning(command: &Command, cause: io::Error) -> Self {

@@ -12,6 +12,7 @@ mod foreground;
 pub mod gh;
 mod git_config;
 mod inherited;
+mod isolation;
 mod output;
 mod process;
 
@@ -19,6 +20,7 @@ pub use environment::{Base, Environment, Identity, Routing, token_variable};
 pub use error::{Error, Result};
 pub use exit::Exit;
 pub use foreground::run_foreground;
+pub use isolation::Isolation;
 pub use nix::sys::signal::Signal;
 pub use output::{Output, Stream};
 pub use process::{Io, Process, run};

@@ -1,0 +1,8 @@
+#![cfg(test)]
+
+mod environment;
+mod groups;
+#[cfg(target_os = "linux")]
+mod isolation;
+mod output;
+mod support;

@@ -6,6 +6,7 @@ use crate::{
     issues::{self, IssueChange, LabelChange, MilestoneChange},
     pulls::{self, PullChange},
     repos::{RefChange, RepoChange},
+    search,
 };
 
 /// Something that happened. Effects, webhooks and workflow triggers are all read from these.
@@ -61,6 +62,7 @@ impl Change {
     /// What GitHub does in consequence.
     pub(crate) fn follow(&self, tx: &mut Tx, repo: Id) -> Result<()> {
         issues::follow(tx, repo, self)?;
+        search::follow(tx, repo, self)?;
         pulls::follow(tx, repo, self)
     }
 }

@@ -14,6 +14,7 @@ pub mod markers;
 pub mod posts;
 pub mod pulls;
 pub mod repos;
+pub mod search;
 
 mod effect;
 mod error;

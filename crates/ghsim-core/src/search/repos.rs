@@ -1,0 +1,88 @@
+use super::{
+    Query,
+    filter::{Meaning, Vocabulary, count, sort, test, unbuilt},
+};
+use crate::{Result, Tx, repos::Repo};
+
+impl Tx {
+    pub fn search_repos(&self, query: &Query) -> Result<Vec<&Repo>> {
+        let [name, description, topics] =
+            ["name", "description", "topics"].map(|field| query.looks_in(field, true));
+        let readme = query.looks_in("readme", false);
+        let vocabulary = Vocabulary::<&Repo> {
+            text: &|words| {
+                Box::new(move |repo| {
+                    (name && words.are_in(&repo.full_name))
+                        || (description
+                            && repo
+                                .settings
+                                .description
+                                .as_ref()
+                                .is_some_and(|text| words.are_in(text)))
+                        || (topics && repo.settings.topics.iter().any(|topic| words.are_in(topic)))
+                        || (readme && words.are_in(&self.readme_text(repo).unwrap_or_default()))
+                })
+            },
+            qualifier: &|key, value| self.repo_qualifier(key, value),
+            unbuilt: &["has", "props", "deployable", "deployed"],
+        };
+        let holds = vocabulary.compile(&query.expr)?;
+        let with_forks = !query.values("fork").is_empty() || !query.values("repo").is_empty();
+        let repos = self.searchable_repos().filter(|repo| with_forks || repo.parent.is_none());
+        let mut found: Vec<_> = repos.filter(|repo| holds(repo)).collect();
+        match query.sort.as_deref() {
+            Some("forks") => sort(query, &mut found, |repo| self.fork_count(repo)),
+            Some("updated") => {
+                sort(query, &mut found, |repo| (repo.updated.max(repo.pushed), repo.id))
+            }
+            Some("help-wanted-issues") => {
+                sort(query, &mut found, |repo| open_with_label(repo, "help wanted"))
+            }
+            _ => {}
+        }
+        Ok(found)
+    }
+
+    fn repo_qualifier<'w>(&'w self, key: &str, value: &str) -> Meaning<'w, &'w Repo> {
+        let (owned, yes) = (value.to_lowercase(), value == "true");
+        match (key, value) {
+            ("fork", "only" | "false") => {
+                test(move |repo: &&Repo| repo.parent.is_some() == (owned == "only"))
+            }
+            ("fork", _) => test(|_| true),
+            ("template", _) => test(move |repo: &&Repo| repo.settings.is_template == yes),
+            ("mirror", _) => test(move |_| !yes),
+            ("topic", _) => test(move |repo: &&Repo| repo.settings.topics.contains(&owned)),
+            ("topics", _) => count(value, |repo: &&Repo| repo.settings.topics.len()),
+            ("forks", _) => count(value, |repo: &&Repo| self.fork_count(repo)),
+            ("stars" | "followers", _) => count(value, |_| 0),
+            ("good-first-issues", _) => {
+                count(value, |repo: &&Repo| open_with_label(repo, "good first issue"))
+            }
+            ("help-wanted-issues", _) => {
+                count(value, |repo: &&Repo| open_with_label(repo, "help wanted"))
+            }
+            ("created", _) => self.when(value, |repo: &&Repo| Some(repo.created)),
+            ("pushed", _) => self.when(value, |repo: &&Repo| Some(repo.pushed)),
+            ("language" | "license" | "size", _) | ("is", "sponsorable" | "internal") => {
+                Err(unbuilt(key, value))
+            }
+            _ => self.place_qualifier(key, value, |repo| repo),
+        }
+    }
+
+    fn fork_count(&self, repo: &Repo) -> usize {
+        self.world.repos.all().filter(|other| other.parent == Some(repo.id)).count()
+    }
+
+    fn readme_text(&self, repo: &Repo) -> Option<String> {
+        let content = self.world.objects(repo.id).ok()?.file_at(repo.head()?, "README.md")?;
+        Some(String::from_utf8_lossy(content).into_owned())
+    }
+}
+
+fn open_with_label(repo: &Repo, name: &str) -> usize {
+    let Some(label) = repo.label_named(name) else { return 0 };
+    let open = repo.issues.open.iter().filter_map(|number| repo.issue(*number).ok());
+    open.filter(|issue| repo.labels_on(issue).any(|own| own.id == label.id)).count()
+}

@@ -1,9 +1,15 @@
 use std::sync::LazyLock;
 
-use ghsim_core::{Result, Tx, World};
+use ghsim_core::{Result, Tx, World, identity::Actor};
 use ghsim_graphql::{Schema, SchemaError};
+use http::StatusCode;
 
-use crate::{Answer, Host, Request, Site, auth, graph, rest, web};
+use crate::{
+    Answer, Host, Request, Site, auth, caching, exchange::response, graph, metering::Meter, rest,
+    web,
+};
+
+const NO_USER_AGENT: &str = "Request forbidden by administrative rules. Please make sure your request has a User-Agent header (https://docs.github.com/en/rest/overview/resources-in-the-rest-api#user-agent-required). Check https://developer.github.com for other possible causes.\n";
 
 static BUILT_IN_SCHEMA: LazyLock<std::result::Result<Schema, SchemaError>> =
     LazyLock::new(|| Schema::parse(ghsim_spec::GRAPHQL_SDL));
@@ -36,16 +42,36 @@ impl Api {
         let tx = begin(world, request, &mut answer);
         let (site, host, path) = Site::locate(&request.origin, &request.path);
         let visit = Visit { request, site: &site, host, path, answer: &mut answer };
-        // A door hands the transaction back only if what it did is to be kept.
-        let kept = match (host, path) {
-            (Host::Api, "/graphql") => graph::answer(self.schema(), tx, visit),
-            (Host::Api | Host::Uploads, _) => rest::answer(tx, visit),
-            _ => web::answer(tx, visit),
-        };
-        if let Some(tx) = kept {
-            (*world, answer.events) = tx.commit();
+        match host {
+            Host::Api | Host::Uploads => self.answer_metered(world, tx, visit),
+            _ => keep(web::answer(tx, visit), world, &mut answer),
         }
         answer
+    }
+
+    fn answer_metered(&self, world: &mut World, tx: Result<Tx>, visit: Visit<'_>) {
+        let Visit { request, site, host, path, answer } = visit;
+        if request.header("user-agent").is_none_or(str::is_empty) {
+            answer.response =
+                response(StatusCode::FORBIDDEN, "text/html; charset=utf-8", NO_USER_AGENT);
+            return;
+        }
+        let actor = tx.as_ref().map_or_else(|_| Actor::anonymous(), |tx| tx.actor.clone());
+        let meter = Meter::new(actor, request, path);
+        let visit = Visit { request, site, host, path, answer };
+        // Even a call past its quota goes through its door, which names it for the log.
+        let tx = match (host, path) {
+            (Host::Api, "/graphql") => graph::answer(self.schema(), tx, visit),
+            _ => rest::answer(tx, visit),
+        };
+        if let Some(refusal) = meter.refusal(world) {
+            (answer.response, answer.findings, answer.pages) = (refusal, Vec::new(), Vec::new());
+        } else {
+            keep(tx, world, answer);
+            caching::tag(request, &mut answer.response);
+            meter.charge(world, answer);
+        }
+        meter.announce(world, &mut answer.response);
     }
 
     fn schema(&self) -> Option<&Schema> {
@@ -59,4 +85,11 @@ fn begin(world: &World, request: &Request, answer: &mut Answer) -> Result<Tx> {
     answer.token = token;
     answer.origin = actor.origin.clone();
     Ok(Tx::begin(world, actor, request.real_now))
+}
+
+/// A door hands the transaction back only if what it did is to be kept.
+fn keep(tx: Option<Tx>, world: &mut World, answer: &mut Answer) {
+    if let Some(tx) = tx {
+        (*world, answer.events) = tx.commit();
+    }
 }

@@ -10,11 +10,13 @@ pub mod audit;
 
 mod api;
 mod auth;
+mod caching;
 mod exchange;
 mod finding;
 mod graph;
 mod json;
 mod markdown;
+mod metering;
 mod node_id;
 mod rest;
 mod site;

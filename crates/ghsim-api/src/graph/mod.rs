@@ -15,7 +15,7 @@ use ghsim_graphql::{Options, Prepared, Rejected, Schema};
 use http::{Method, StatusCode};
 
 use self::{
-    node::{Failure, Graph, Node, Result},
+    node::{Cost, Failure, Graph, Node, Result},
     order::Order,
     roots::{Area, Root, Writer},
 };
@@ -71,7 +71,8 @@ fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
     let injected_errors = distortion.field_errors.clone();
     let options =
         Options { page_size: distortion.page_size, injected_errors, record_fields: audit::is_on() };
-    let mut root = Root::new(tx, visit.site);
+    let cost = Cost { points: operation.cost(), nodes: operation.node_count() };
+    let mut root = Root::new(tx, visit.site, cost);
     let outcome = operation.execute(&mut root, &options);
 
     let answer = &mut *visit.answer;

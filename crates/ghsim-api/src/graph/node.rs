@@ -49,6 +49,14 @@ impl<'w, N: Node<'w>> Object<'w> for AsObject<N> {
 pub(super) struct Graph<'w> {
     pub tx: &'w Tx,
     pub site: &'w Site,
+    pub cost: Cost,
+}
+
+/// What the whole operation takes from the rate limit, and how many nodes it could return.
+#[derive(Clone, Copy)]
+pub(super) struct Cost {
+    pub points: u64,
+    pub nodes: u64,
 }
 
 impl<'w> Graph<'w> {

@@ -3,7 +3,7 @@
 use ghsim_core::{Error, ErrorKind, Tx, repos::Repo};
 use ghsim_graphql::{Field, Resolved, Roots, Value};
 
-use super::{AREAS, Failure, Graph, Result};
+use super::{AREAS, Cost, Failure, Graph, Result};
 use crate::{Finding, Site, node_id::NodeId};
 
 /// What one area of GitHub adds to the types that all share. `None` leaves a field to the others.
@@ -41,11 +41,12 @@ impl Area {
 pub(super) struct Writer {
     pub tx: Tx,
     site: Site,
+    cost: Cost,
 }
 
 impl Writer {
     pub(super) fn graph(&self) -> Graph<'_> {
-        Graph { tx: &self.tx, site: &self.site }
+        Graph { tx: &self.tx, site: &self.site, cost: self.cost }
     }
 }
 
@@ -57,8 +58,8 @@ pub(super) struct Root {
 }
 
 impl Root {
-    pub(super) fn new(tx: Tx, site: &Site) -> Self {
-        Self { writer: Writer { tx, site: site.clone() }, refusals: Vec::new(), before: None }
+    pub(super) fn new(tx: Tx, site: &Site, cost: Cost) -> Self {
+        Self { writer: Writer { tx, site: site.clone(), cost }, refusals: Vec::new(), before: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ghsim_core::{
     Result,
-    identity::{Level, Permission},
+    identity::{Grant, Level, Permission},
 };
 
 use super::Call;
@@ -11,14 +11,17 @@ use super::Call;
 ///
 /// This guards reads. Writes are checked again, and more closely, by the rules of the core.
 pub(super) fn check(call: &Call<'_>, needs: &str) -> Result<()> {
-    if !call.route.operation.path.starts_with("/repos/") {
+    if needs.is_empty() || !call.route.operation.path.starts_with("/repos/") {
         return Ok(());
+    }
+    if matches!(*call.tx.actor.grant, Grant::App { .. }) {
+        return Err(call.tx.token_refusal());
     }
     let repo = call.repo()?;
     let holds = |need: &str| {
         parse(need).is_some_and(|(permission, level)| call.tx.token_allows(repo, permission, level))
     };
-    if needs.is_empty() || needs.split(';').any(|set| set.split(',').all(holds)) {
+    if needs.split(';').any(|set| set.split(',').all(holds)) {
         Ok(())
     } else {
         Err(call.tx.token_refusal())

@@ -192,7 +192,7 @@ impl Tx {
     }
 
     /// Whether the repository is among those that the token was made for.
-    fn token_reaches(&self, repo: &Repo) -> bool {
+    pub fn token_reaches(&self, repo: &Repo) -> bool {
         match &*self.actor.grant {
             Grant::FineGrained { repos: Some(ids), .. }
             | Grant::Installation { repos: Some(ids), .. } => ids.contains(&repo.id),

@@ -3,7 +3,10 @@
 mod access;
 mod accounts;
 mod apps;
+mod installation_tokens;
+mod membership;
 mod permissions;
+mod quotas;
 mod tokens;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +14,9 @@ use serde::{Deserialize, Serialize};
 pub use access::{Association, Role};
 pub use accounts::{ACTIONS_BOT, Account, AccountKind, GHOST, OrgRole, Profile, Team, WEB_FLOW};
 pub use apps::{ACTIONS_APP, App, Installation, NewApp};
+pub use installation_tokens::Narrowing;
 pub use permissions::{ALL_SCOPES, Level, Permission, Permissions};
+pub use quotas::{Quota, Quotas, Resource};
 pub use tokens::{Actor, Grant, Origin, Token};
 
 use crate::{Id, Table};
@@ -25,6 +30,7 @@ pub struct Identities {
     pub installations: Table<Id, Installation>,
     /// By their secret value.
     pub tokens: Table<String, Token>,
+    pub quotas: Quotas,
     /// Logins in lower case.
     logins: imbl::OrdMap<String, Id>,
 }

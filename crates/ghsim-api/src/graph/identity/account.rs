@@ -1,8 +1,8 @@
 use ghsim_core::{
     Id,
-    identity::{Account, AccountKind, GHOST},
+    identity::{Account, AccountKind, GHOST, OrgRole},
 };
-use ghsim_graphql::{Field, Value};
+use ghsim_graphql::{Edge, Field, Value};
 
 use crate::{
     graph::{Graph, Node, Result},
@@ -48,6 +48,7 @@ impl<'w> Node<'w> for AccountNode<'w> {
         let path = || {
             if kind == AccountKind::Bot { format!("/apps/{login}") } else { format!("/{login}") }
         };
+        let viewer_role = || account.members.get(&graph.tx.actor.account?);
         Ok(match field.name() {
             "id" => NodeId::of_account(account).into(),
             "databaseId" => account.id.into(),
@@ -63,6 +64,45 @@ impl<'w> Node<'w> for AccountNode<'w> {
                     .unwrap_or_default();
                 format!("https://avatars.githubusercontent.com/u/{}?{size}v=4", account.id).into()
             }
+            "email" => account.profile.email.as_deref().unwrap_or_default().into(),
+            "bio" | "description" => account.profile.bio.as_ref().into(),
+            "company" => account.profile.company.as_ref().into(),
+            "location" => account.profile.location.as_ref().into(),
+            "websiteUrl" | "twitterUsername" | "status" => Value::Null,
+            "isViewer" => (graph.tx.actor.account == Some(account.id)).into(),
+            "isSiteAdmin" | "isEmployee" | "isVerified" => false.into(),
+            "viewerIsAMember" => viewer_role().is_some().into(),
+            "viewerCanAdminister" => (viewer_role() == Some(&OrgRole::Admin)).into(),
+            "repository" => {
+                let repo =
+                    graph.world().repo_named(&format!("{login}/{}", field.arg::<String>("name")?));
+                repo.filter(|repo| graph.tx.can_see(repo)).map(|repo| graph.repository(repo)).into()
+            }
+            "organizations" => {
+                let all = graph.world().identities.accounts.values();
+                let own = all.filter(|org| {
+                    org.members.contains_key(&account.id) && graph.tx.can_see_members(org.id)
+                });
+                field.connection(own, |org| graph.account(org.id))?
+            }
+            "membersWithRole" => {
+                let members =
+                    account.members.iter().filter(|_| graph.tx.can_see_members(account.id));
+                let edge = |(user, role): (&Id, &OrgRole)| {
+                    Edge::new(graph.user(*user)).with("role", <&str>::from(role).to_uppercase())
+                };
+                field.page_of_edges(members, edge)?.into()
+            }
+            "teams" => graph.teams(account.id, field)?,
+            "team" => {
+                let slug: String = field.arg("slug")?;
+                graph
+                    .visible_teams(account.id)?
+                    .find(|team| team.slug.eq_ignore_ascii_case(&slug))
+                    .map(|team| graph.team(team.id))
+                    .into()
+            }
+            "followers" | "following" | "projects" | "projectsV2" => field.empty_connection()?,
             _ => field.unsupported()?,
         })
     }

@@ -1,13 +1,14 @@
 use ghsim_core::{
     Id,
-    identity::{AccountKind, App},
+    identity::{AccountKind, Role},
 };
 
 use crate::{
     Site,
     json::{Json, Null},
-    node_id::{Kind, NodeId},
+    node_id::NodeId,
     site::escaped,
+    views::permissions,
 };
 
 pub(crate) fn simple_user(out: &mut Json, id: Id) {
@@ -69,27 +70,8 @@ pub(crate) fn public_user(out: &mut Json, id: Id) {
     out.put("updated_at", account.created);
 }
 
-pub(crate) fn integration(out: &mut Json, app: &App) {
-    let web = &out.site().web;
-    out.put("id", app.id);
-    out.put("slug", &app.slug);
-    out.put("node_id", Kind::App.id(app.id));
-    out.object("owner", |out| simple_user(out, app.owner));
-    out.put("name", &app.name);
-    out.put("description", "");
-    out.put("external_url", format_args!("{web}/apps/{}", app.slug));
-    out.put("html_url", format_args!("{web}/apps/{}", app.slug));
-    out.put("created_at", app.created);
-    out.put("updated_at", app.created);
-    out.object("permissions", |out| {
-        for (permission, level) in &app.permissions {
-            out.put(permission.into(), <&str>::from(level));
-        }
-    });
-    let hooks = out
-        .world()
-        .hooks
-        .values()
-        .filter(|hook| hook.owner == ghsim_core::hooks::HookOwner::App(app.id));
-    out.values("events", hooks.flat_map(|hook| &hook.config.events));
+pub(crate) fn collaborator(out: &mut Json, id: Id, role: Role) {
+    simple_user(out, id);
+    out.object("permissions", |out| permissions(out, role));
+    out.put("role_name", <&str>::from(role));
 }

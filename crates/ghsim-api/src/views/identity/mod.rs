@@ -1,3 +1,5 @@
 mod accounts;
+mod apps;
+mod orgs;
 
-pub(crate) use self::accounts::*;
+pub(crate) use self::{accounts::*, apps::*, orgs::*};

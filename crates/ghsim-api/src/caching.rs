@@ -1,0 +1,26 @@
+//! ETags and conditional requests.
+
+use http::{Method, StatusCode, header};
+use ring::digest::{SHA256, digest};
+
+use crate::{Request, Response, exchange::set_header};
+
+/// Tags a successful read, and turns it into a 304 if the client already has it.
+pub(crate) fn tag(request: &Request, response: &mut Response) {
+    if !matches!(request.method, Method::GET | Method::HEAD) || response.status() != StatusCode::OK
+    {
+        return;
+    }
+    let tag = format!("\"{}\"", hex::encode(digest(&SHA256, response.body())));
+    let audience = if request.header("authorization").is_some() { "private" } else { "public" };
+    set_header(response, "etag", format_args!("W/{tag}"));
+    set_header(response, "cache-control", format_args!("{audience}, max-age=60, s-maxage=60"));
+    set_header(response, "vary", "Accept, Authorization, Cookie, X-GitHub-OTP");
+
+    let mut known = request.header("if-none-match").unwrap_or_default().split(',');
+    if known.any(|known| known.trim().trim_start_matches("W/") == tag) {
+        *response.status_mut() = StatusCode::NOT_MODIFIED;
+        response.body_mut().clear();
+        response.headers_mut().remove(header::CONTENT_TYPE);
+    }
+}

@@ -1,0 +1,85 @@
+use ghsim_core::{Id, identity::Team};
+use ghsim_graphql::{Field, Value};
+
+use super::answers_to;
+use crate::{
+    graph::{Graph, Node, Order, Result},
+    node_id::Kind,
+};
+
+struct TeamNode<'w> {
+    graph: Graph<'w>,
+    team: &'w Team,
+}
+
+impl<'w> Graph<'w> {
+    pub(in crate::graph) fn team(self, id: Id) -> Value<'w> {
+        self.world()
+            .identities
+            .teams
+            .get(&id)
+            .map(|team| TeamNode { graph: self, team }.value())
+            .into()
+    }
+
+    /// The teams of an organization that the caller may know of.
+    pub(super) fn teams(self, org: Id, field: &Field) -> Result<Value<'w>> {
+        let query = field.arg::<Option<String>>("query")?.unwrap_or_default().to_lowercase();
+        let logins: Option<Vec<String>> = field.arg("userLogins")?;
+        let is_in = |team: &Team, login: &String| {
+            self.world().account_named(login).is_some_and(|user| team.members.contains(&user.id))
+        };
+        let mut teams: Vec<_> =
+            self.visible_teams(org)?.filter(|team| team.slug.contains(&query)).collect();
+        teams.retain(|team| {
+            logins.as_ref().is_none_or(|logins| logins.iter().any(|login| is_in(team, login)))
+        });
+        teams.sort_by_key(|team| &team.slug);
+        Ok(field.connection(Order::of(field)?.directed(teams), |team| self.team(team.id))?)
+    }
+
+    /// An outsider sees none. An insider whose token lacks the permission is refused.
+    pub(super) fn visible_teams(self, org: Id) -> Result<impl Iterator<Item = &'w Team>> {
+        let is_inside = self.tx.is_inside(org);
+        if is_inside {
+            self.tx.require_members(org)?;
+        }
+        Ok(self.world().teams_of(org).filter(move |_| is_inside))
+    }
+}
+
+impl<'w> Node<'w> for TeamNode<'w> {
+    fn type_name(&self) -> &'static str {
+        "Team"
+    }
+
+    fn field(&self, field: &Field) -> Result<Value<'w>> {
+        let Self { graph, team } = *self;
+        let org = &graph.world().account(team.org).login;
+        let path = || format!("/orgs/{org}/teams/{}", team.slug);
+        Ok(match field.name() {
+            "id" => Kind::Team.id_in(team.org, team.id).into(),
+            "databaseId" => team.id.into(),
+            "name" => team.name.as_str().into(),
+            "slug" => team.slug.as_str().into(),
+            "combinedSlug" => format!("{org}/{}", team.slug).into(),
+            "description" | "parentTeam" => Value::Null,
+            "privacy" => "VISIBLE".into(),
+            "organization" => graph.account(team.org),
+            "createdAt" | "updatedAt" => graph.time(team.created),
+            "resourcePath" => path().into(),
+            "url" => format!("{}{}", graph.site.web, path()).into(),
+            "childTeams" => field.empty_connection()?,
+            "members" => {
+                graph.tx.require_members(team.org)?;
+                let query: Option<String> = field.arg("query")?;
+                let members = team
+                    .members
+                    .iter()
+                    .filter(|user| answers_to(graph.world().account(**user), query.as_deref()));
+                field.connection(members, |user| graph.user(*user))?
+            }
+            _ => field.unsupported()?,
+        })
+    }
+}

@@ -1,0 +1,99 @@
+use ghsim_core::{
+    Error, ErrorKind, Id, Result,
+    identity::{Account, OrgRole},
+};
+use http::StatusCode;
+
+use crate::{
+    exchange::{no_content, set_header},
+    rest::{Call, Reply},
+    views,
+};
+
+pub(super) fn get(call: &mut Call) -> Reply {
+    let org = named_org(call)?;
+    call.ok(|out| views::organization_full(out, org))
+}
+
+pub(super) fn list_own(call: &mut Call) -> Reply {
+    let me = call.tx.require_user()?;
+    let orgs = call.tx.world.identities.accounts.values();
+    call.list(
+        orgs.filter(|org| org.members.contains_key(&me) && call.tx.can_see_members(org.id)),
+        views::organization_simple,
+    )
+}
+
+pub(super) fn list_members(call: &mut Call) -> Reply {
+    let org = named_org(call)?;
+    if let Some(filter) = call.query("filter").filter(|filter| *filter != "all") {
+        return Err(Error::unsupported(format_args!("orgs/list-members with `filter={filter}`")));
+    }
+    let wanted = call.query("role").filter(|role| *role != "all");
+    let is_visible = call.tx.can_see_members(org.id);
+    let members = org.members.iter().filter(|(_, role)| {
+        is_visible && wanted.is_none_or(|wanted| wanted == <&str>::from(*role))
+    });
+    call.list(members, |out, (user, _)| views::simple_user(out, *user))
+}
+
+/// Whoever may not know the members is sent to ask for the public ones.
+pub(super) fn check_membership(call: &mut Call) -> Reply {
+    let org = named_org(call)?;
+    let mut response = no_content();
+    if !call.tx.can_see_members(org.id) {
+        *response.status_mut() = StatusCode::FOUND;
+        let location = format_args!(
+            "{}/orgs/{}/public_members/{}",
+            call.site.api,
+            org.login,
+            call.param("username")
+        );
+        set_header(&mut response, "location", location);
+    } else if named_member(call, org).is_err() {
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            "User does not exist or is not a member of the organization",
+        ));
+    }
+    Ok(response)
+}
+
+/// Nothing makes a membership public, so the answer is always no.
+pub(super) fn check_public_membership(call: &mut Call) -> Reply {
+    named_org(call)?;
+    Err(Error::new(
+        ErrorKind::NotFound,
+        "User does not exist or is not a public member of the organization",
+    ))
+}
+
+pub(super) fn get_membership(call: &mut Call) -> Reply {
+    let (org, api) = (named_org(call)?, &call.site.api);
+    call.tx.require_members(org.id)?;
+    let (user, role) = named_member(call, org)?;
+    call.ok(|out| {
+        out.put(
+            "url",
+            format_args!(
+                "{api}/orgs/{}/memberships/{}",
+                org.login,
+                out.world().account(user).login
+            ),
+        );
+        out.put("state", "active");
+        out.put("role", <&str>::from(role));
+        out.put("organization_url", format_args!("{api}/orgs/{}", org.login));
+        out.object("organization", |out| views::organization_simple(out, org));
+        out.object("user", |out| views::simple_user(out, user));
+    })
+}
+
+pub(super) fn named_org<'c>(call: &'c Call) -> Result<&'c Account> {
+    call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)
+}
+
+pub(super) fn named_member(call: &Call, org: &Account) -> Result<(Id, OrgRole)> {
+    let user = call.tx.world.account_named(call.param("username"));
+    user.and_then(|user| Some((user.id, *org.members.get(&user.id)?))).ok_or_else(Error::not_found)
+}

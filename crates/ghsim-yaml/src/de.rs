@@ -35,7 +35,9 @@ pub fn deserialize_with<'de, D: Deserializer<'de>, T>(
 
 /// What spellings of one word share: `Not planned`, `not-planned` and `NOT_PLANNED` fold alike.
 pub fn fold_spelling(word: &str) -> String {
-    word.chars().filter(|c| !matches!(c, ' ' | '-' | '_')).flat_map(char::to_lowercase).collect()
+    // A leading `-` is a sign, as in the reaction `-1`.
+    let kept = word.char_indices().filter(|(at, c)| *at == 0 || !matches!(c, ' ' | '-' | '_'));
+    kept.flat_map(|(_, c)| c.to_lowercase()).collect()
 }
 
 impl<'de> Deserialize<'de> for Node {
@@ -75,17 +77,6 @@ impl de::Error for Diagnostic {
         Self::new(format!("unknown value `{word}`")).with_hint(suggestion(word, known.to_vec()))
     }
 
-    fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        let hint = match key {
-            "repeat" | "each" => {
-                format!("`{key}` works on a list item, or under a key that has a placeholder")
-            }
-            _ if key.contains(':') => "put a space after the `:`".into(),
-            _ => suggestion(key, known.to_vec()),
-        };
-        Self::new(format!("unknown key `{key}`")).with_hint(hint)
-    }
-
     fn missing_field(key: &'static str) -> Self {
         Self::new(format!("the key `{key}` is missing"))
     }
@@ -93,6 +84,37 @@ impl de::Error for Diagnostic {
     fn duplicate_field(key: &'static str) -> Self {
         Self::new(format!("the key `{key}` is given twice, under two names"))
     }
+}
+
+fn require_map(node: &Node) -> Result<()> {
+    if node.as_map().is_some() || node.is_null() {
+        return Ok(());
+    }
+    Err(node.expected("a map of keys and values"))
+}
+
+/// Keys that start with `x-` are the user's.
+fn our_entries(node: &Node) -> impl Iterator<Item = &Entry> {
+    node.entries().filter(|entry| !entry.name().starts_with("x-"))
+}
+
+pub(crate) fn check_keys(node: &Node, known: &[&str]) -> Result<()> {
+    require_map(node)?;
+    let Some(unknown) = our_entries(node).find(|entry| !known.contains(&entry.name())) else {
+        return Ok(());
+    };
+    let key = unknown.name();
+    let hint = match key {
+        "repeat" | "each" => {
+            format!("`{key}` works on a list item, or under a key that has a placeholder")
+        }
+        _ if key.contains(':') => "put a space after the `:`".into(),
+        _ if key.contains(' ') && unknown.value.is_null() => {
+            "inside `{…}` a comma ends a value; put text that has one in quotes".into()
+        }
+        _ => suggestion(key, known.iter().copied()),
+    };
+    Err(unknown.key.error(format!("unknown key `{key}`")).with_hint(hint))
 }
 
 #[derive(Clone, Copy)]
@@ -108,13 +130,6 @@ impl Reader<'_> {
         let whole = text.strip_suffix(".0").unwrap_or(text).replace('_', "");
         let number = scalar::integer(&whole).ok_or_else(|| self.0.expected("a whole number"))?;
         T::try_from(number).map_err(|_| self.0.expected(&format!("a number from {min} to {max}")))
-    }
-
-    fn require_map(self) -> Result<()> {
-        if self.0.as_map().is_some() || self.0.is_null() {
-            return Ok(());
-        }
-        Err(self.0.expected("a map of keys and values"))
     }
 }
 
@@ -222,7 +237,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.require_map()?;
+        require_map(self.0)?;
         visitor.visit_map(Entries { entries: self.0.entries(), value: self.0 })
     }
 
@@ -232,20 +247,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.require_map()?;
-        let ours = || self.0.entries().filter(|entry| !entry.name().starts_with("x-"));
-        if let Some(unknown) = ours().find(|entry| !fields.contains(&entry.name())) {
-            let error: Diagnostic = de::Error::unknown_field(unknown.name(), fields);
-            let is_cut_text = unknown.value.is_null() && unknown.name().contains(' ');
-            let error = if is_cut_text {
-                error
-                    .with_hint("inside `{…}` a comma ends a value; put text that has one in quotes")
-            } else {
-                error
-            };
-            return Err(error.at(&unknown.key.place));
-        }
-        visitor.visit_map(Entries { entries: ours(), value: self.0 })
+        check_keys(self.0, fields)?;
+        visitor.visit_map(Entries { entries: our_entries(self.0), value: self.0 })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -254,7 +257,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        let mut entries = self.0.entries().filter(|entry| !entry.name().starts_with("x-"));
+        let mut entries = our_entries(self.0);
         let (name, content) = match (entries.next(), entries.next()) {
             (Some(only), None) => (&only.key, only.value.clone()),
             _ => (self.0, Node::null(&self.0.place)),

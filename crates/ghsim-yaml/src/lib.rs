@@ -7,13 +7,15 @@
 //!
 //! Inside such a type, [`Located`] keeps a value's place, [`Node`] keeps a raw subtree, [`FilePath`]
 //! is a path relative to the file that names it, and [`Short`] and [`OrMap`] read shorthands. Avoid
-//! serde's `untagged` and `flatten`, which lose places and text. Every error is a [`Diagnostic`].
+//! serde's `untagged`, and use [`Joined`] for its `flatten`: both lose places and text. Every error
+//! is a [`Diagnostic`].
 
 mod de;
 mod diagnostic;
 mod encoding;
 mod expand;
 mod extends;
+mod joined;
 mod json;
 mod located;
 mod node;
@@ -30,6 +32,7 @@ pub use diagnostic::{Diagnostic, Result};
 pub use encoding::{decode, read_bytes, read_text};
 pub use expand::MAX_COPIES;
 pub use extends::{extend, merge};
+pub use joined::Joined;
 pub use located::{FilePath, Located};
 pub use node::{Entry, Map, Node, Value};
 pub use parse::{MAX_ALIASED_NODES, MAX_DEPTH};

@@ -149,6 +149,8 @@ impl<'a> Builder<'a> {
             "put text that starts with `*` or `&` in quotes, or define the anchor further up"
         } else if info.contains("escape") {
             "inside double quotes write a backslash as `\\\\`, or use single quotes"
+        } else if self.source.text().lines().take(place.line()).any(has_hash_in_brackets) {
+            "`#` starts a comment; put a value that has one in quotes"
         } else if line.contains("{{") {
             "put a value that has `{{` in quotes"
         } else {
@@ -156,6 +158,12 @@ impl<'a> Builder<'a> {
         };
         place.error(format!("invalid YAML: {info}")).with_hint(hint)
     }
+}
+
+fn has_hash_in_brackets(line: &str) -> bool {
+    line.split_once(" #").is_some_and(|(before, after)| {
+        before.contains(['{', '[']) && after.contains(['}', ']']) && !before.contains(['"', '\''])
+    })
 }
 
 fn too_deep(place: &Place) -> Diagnostic {

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use crate::Diagnostic;
 
@@ -9,6 +9,7 @@ use crate::Diagnostic;
 pub struct Source {
     path: PathBuf,
     text: String,
+    line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -22,7 +23,7 @@ impl Source {
     }
 
     pub(crate) fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text })
+        Arc::new(Self { path: path.into(), text, line_starts: OnceLock::new() })
     }
 }
 
@@ -86,7 +87,7 @@ impl Place {
         self.source.text[self.offset(self.end)..].lines().next().unwrap_or_default()
     }
 
-    /// The span in bytes. This walks the text, so it is for messages only.
+    /// The span in bytes.
     pub(crate) fn bytes(&self) -> Range<usize> {
         let start = self.offset(self.start);
         start..self.offset(self.end).max(start)
@@ -94,8 +95,12 @@ impl Place {
 
     fn offset(&self, position: Position) -> usize {
         let text = &self.source.text;
-        let lines_before = text.split_inclusive('\n').take(position.line.saturating_sub(1));
-        let line_start: usize = lines_before.map(str::len).sum();
+        let after_newlines = || text.match_indices('\n').map(|(at, _)| at + 1);
+        let starts = self
+            .source
+            .line_starts
+            .get_or_init(|| [0].into_iter().chain(after_newlines()).collect());
+        let line_start = starts.get(position.line.saturating_sub(1)).copied().unwrap_or(text.len());
         let line = text[line_start..].lines().next().unwrap_or_default();
         line_start + line.chars().take(position.column).map(char::len_utf8).sum::<usize>()
     }

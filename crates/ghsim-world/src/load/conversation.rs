@@ -1,0 +1,160 @@
+//! What issues and pull requests share.
+
+use ghsim_core::{Id, Number, Time};
+use ghsim_yaml::{Located, Result, Short, Shorthand, suggestion};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::reactions::Reactions;
+use super::story::Story;
+use super::{Named, Seeder};
+use crate::blame::Blame;
+use crate::{Text, When};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Conversation {
+    /// Default: the lowest that is free.
+    pub(super) number: Option<Located<Number>>,
+    pub(super) title: Option<Text>,
+    pub(super) body: Option<Text>,
+    /// Default: the viewer's user. An undeclared one is an outsider.
+    #[serde(alias = "user")]
+    pub(super) author: Option<Located<String>>,
+    #[serde(alias = "created_at")]
+    pub(super) created: Option<Located<When>>,
+    /// When it was closed or merged.
+    #[serde(alias = "closed_at", alias = "merged_at")]
+    pub(super) closed: Option<Located<When>>,
+    /// Who closed or merged it. Default: the viewer's user.
+    #[serde(alias = "merged_by")]
+    pub(super) closed_by: Option<Located<String>>,
+    labels: Vec<Short<Labeling>>,
+    assignees: Vec<Located<String>>,
+    /// A title or a number.
+    milestone: Option<Located<String>>,
+    comments: Vec<Short<Comment>>,
+    /// By the name of one of the world's `markers`. Each value gives a comment.
+    markers: Named<Vec<Short<Marking>>>,
+    reactions: Reactions,
+}
+
+impl Shorthand for Conversation {
+    const KEY: &str = "title";
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Labeling {
+    name: String,
+    by: Option<Located<String>>,
+    at: Option<Located<When>>,
+}
+
+impl Shorthand for Labeling {
+    const KEY: &str = "name";
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Comment {
+    body: Text,
+    #[serde(alias = "by", alias = "user")]
+    author: Option<Located<String>>,
+    #[serde(alias = "at", alias = "created_at")]
+    created: Option<Located<When>>,
+    #[serde(default)]
+    reactions: Reactions,
+}
+
+impl Shorthand for Comment {
+    const KEY: &str = "body";
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Marking {
+    value: Option<String>,
+    by: Option<Located<String>>,
+    at: Option<Located<When>>,
+}
+
+impl Shorthand for Marking {
+    const KEY: &str = "value";
+}
+
+impl Conversation {
+    /// All that happens after it is opened, but for its closing.
+    pub(super) fn story(&self, repo: Id, number: Number) -> Story<'_> {
+        let mut story = Story::default();
+        story.each(
+            &self.labels,
+            |label| &label.at,
+            move |seeder, label, at| {
+                seeder.act(&label.by, at)?;
+                seeder
+                    .tx
+                    .add_labels(repo, number, std::slice::from_ref(&label.name))
+                    .at(&label.place)
+            },
+        );
+        story.first(move |seeder, at| self.triage(seeder, repo, number, at));
+        story.each(
+            &self.comments,
+            |comment| &comment.created,
+            move |seeder, comment, at| {
+                seeder.act(&comment.author, at)?;
+                let id = seeder
+                    .tx
+                    .add_comment(repo, number, comment.body.0.clone())
+                    .at(&comment.place)?;
+                comment.reactions.seed(seeder, repo, number, Some(id))
+            },
+        );
+        for (name, markings) in &self.markers {
+            story.each(
+                markings,
+                |marking| &marking.at,
+                move |seeder, marking, at| {
+                    seeder.act(&marking.by, at)?;
+                    let body = render_marker(
+                        seeder,
+                        name,
+                        marking.value.value.as_deref().unwrap_or_default(),
+                    )?;
+                    seeder.tx.add_comment(repo, number, body).at(&marking.place).map(drop)
+                },
+            );
+        }
+        story
+    }
+
+    fn triage(&self, seeder: &mut Seeder, repo: Id, number: Number, at: Time) -> Result<()> {
+        seeder.act(&None, at)?;
+        for login in &self.assignees {
+            let user = seeder.account(login)?;
+            seeder.tx.add_assignees(repo, number, &[user]).at(&login.place)?;
+        }
+        if let Some(name) = &self.milestone {
+            seeder
+                .tx
+                .set_milestone(repo, number, Some(seeder.milestone(repo, name)?))
+                .at(&name.place)?;
+        }
+        self.reactions.seed(seeder, repo, number, None)
+    }
+}
+
+fn render_marker(seeder: &Seeder, name: &Located<String>, value: &str) -> Result<String> {
+    let markers = &seeder.tx.world.markers;
+    let Some(marker) = markers.iter().find(|marker| marker.name == name.value) else {
+        let hint = match markers.is_empty() {
+            true => format!(
+                "declare it at the top: `markers: {{{name}: \"<!-- {name} {{{{value}}}} -->\"}}`"
+            ),
+            false => suggestion(name, markers.iter().map(|marker| marker.name.as_str())),
+        };
+        return Err(name.error(format!("unknown marker `{name}`")).with_hint(hint));
+    };
+    Ok(marker.render(value))
+}

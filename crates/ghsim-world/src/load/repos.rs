@@ -1,0 +1,174 @@
+//! `repos`, and the order in which a repository is filled.
+
+use ghsim_core::Id;
+use ghsim_core::checks::Conclusion;
+use ghsim_core::hooks::HookOwner;
+use ghsim_core::identity::Role;
+use ghsim_core::pulls::Protection;
+use ghsim_core::repos::Settings;
+use ghsim_yaml::{Located, Node, Result, Short, deserialize_with};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use super::accounts::named_or_listed;
+use super::history::{self, BranchEntry, CommitEntry, Tag};
+use super::issues::{self, IssueEntry};
+use super::labels::{self, Label};
+use super::milestones::Milestone;
+use super::numbers::Numbers;
+use super::pulls::PullEntry;
+use super::secrets::Secret;
+use super::story::Story;
+use super::webhooks::Webhook;
+use super::{Named, Seeder};
+use crate::blame::Blame;
+use crate::{Files, When};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Repo {
+    private: Option<bool>,
+    description: Option<String>,
+    default_branch: Option<String>,
+    created: Option<Located<When>>,
+    /// The keys of `repos/update`, and `actions_can_create_pulls`.
+    settings: Settings,
+    /// Roles by user, or by team as `org/team`. Default: write.
+    #[serde(deserialize_with = "named_or_listed")]
+    collaborators: Named<Option<Role>>,
+    /// The first commit. Default: a README. With `{}` the repository is empty.
+    files: Option<Located<Files>>,
+    /// Further commits on the default branch.
+    commits: Vec<CommitEntry>,
+    #[serde(deserialize_with = "named_or_listed")]
+    branches: Named<BranchEntry>,
+    #[serde(deserialize_with = "named_or_listed")]
+    tags: Named<Short<Tag>>,
+    /// Default: GitHub's nine.
+    labels: Option<Vec<Short<Label>>>,
+    milestones: Vec<Short<Milestone>>,
+    issues: Vec<IssueEntry>,
+    pulls: Vec<PullEntry>,
+    /// Classic branch protection, by branch or pattern.
+    protection: Named<Protection>,
+    secrets: Named<Short<Secret>>,
+    variables: Named<String>,
+    /// By check, the results that each new head gets in turn. The last repeats.
+    ci: Named<Vec<Conclusion>>,
+    webhooks: Vec<Short<Webhook>>,
+}
+
+/// Among repositories, whose names have a slash, an `x-` key is the user's own too.
+pub(super) fn without_own_keys<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<Named<Repo>, D::Error> {
+    deserialize_with(deserializer, |node| {
+        if node.as_map().is_none() {
+            return node.to().map_err(|error| error.with_hint("write `repos: {acme/app: {}}`"));
+        }
+        let ours = node
+            .entries()
+            .filter(|entry| entry.name().contains('/') || !entry.name().starts_with("x-"));
+        Node::map(ours.cloned().collect(), &node.place).to()
+    })
+}
+
+impl Repo {
+    /// Makes it empty, so that tokens and Apps can name it.
+    pub(super) fn create(&self, seeder: &mut Seeder, full_name: &Located<String>) -> Result<Id> {
+        let Some((owner, name)) = full_name.split_once('/') else {
+            let error = full_name.error(format!("the repository `{full_name}` has no owner"));
+            return Err(error.with_hint(format!("write `acme/{full_name}`")));
+        };
+        let owner = seeder.owner(&Located::new(owner.into(), &full_name.place))?;
+        let mut settings = self.settings.clone();
+        settings.private = self.private.unwrap_or(settings.private);
+        settings.description = self.description.clone().or(settings.description);
+        settings.default_branch = self.default_branch.clone().unwrap_or(settings.default_branch);
+        if !ghsim_git::is_valid_ref_name(&ghsim_core::repos::branch_ref(&settings.default_branch)) {
+            return Err(full_name.error(format!(
+                "`{}` cannot be the name of the default branch",
+                settings.default_branch
+            )));
+        }
+        seeder.act(&None, seeder.past(&self.created)?.unwrap_or(seeder.dawn))?;
+        seeder.tx.create_repo(owner, name, settings).at(&full_name.place)
+    }
+
+    /// Returns the stories of its issues, which are still to be told.
+    pub(super) fn seed(&self, seeder: &mut Seeder, repo: Id) -> Result<Vec<Story<'_>>> {
+        seeder.act_at_dawn();
+        self.seed_collaborators(seeder, repo)?;
+        labels::seed(seeder, repo, self.labels.as_deref())?;
+        for milestone in &self.milestones {
+            milestone.seed(seeder, repo)?;
+        }
+
+        let (of_issues, of_pulls) = (
+            self.issues.iter().map(|issue| &issue.0.number),
+            self.pulls.iter().map(PullEntry::number),
+        );
+        let mut numbers = Numbers::reserve(of_issues.chain(of_pulls), seeder.now)?;
+        let issues: Vec<_> =
+            self.issues.iter().map(|issue| (issue, numbers.take(&issue.0.number))).collect();
+        let pulls: Vec<_> =
+            self.pulls.iter().map(|pull| (pull, numbers.take(pull.number()))).collect();
+        let open = |(issue, slot)| issues::open(seeder, repo, issue, slot);
+        let stories = issues.into_iter().map(open).collect::<Result<_>>()?;
+
+        history::seed_default_branch(seeder, repo, self.files.as_ref(), &self.commits)?;
+        history::seed_tags(seeder, repo, &self.tags, history::Tags::OfKnownIds)?;
+        let (merged, others): (Vec<_>, Vec<_>) =
+            pulls.into_iter().partition(|(pull, _)| pull.precedes(&self.branches));
+        for (pull, slot) in merged {
+            pull.seed(seeder, repo, slot)?;
+        }
+        for (name, branch) in &self.branches {
+            history::seed_branch(seeder, repo, name, branch)?;
+        }
+        for (pull, slot) in others {
+            pull.seed(seeder, repo, slot)?;
+        }
+        history::seed_tags(seeder, repo, &self.tags, history::Tags::All)?;
+
+        seeder.act_at_dawn();
+        self.seed_configuration(seeder, repo)?;
+        Ok(stories)
+    }
+
+    fn seed_collaborators(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
+        for (name, role) in &self.collaborators {
+            let role = role.unwrap_or(Role::Write);
+            if name.contains('/') {
+                let team = seeder.team(seeder.repo(repo)?.owner, name)?;
+                seeder.tx.grant_team(team, repo, role).at(&name.place)?;
+            } else {
+                let user = seeder.grantee(name)?;
+                seeder.tx.add_collaborator(repo, user, role).at(&name.place)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Comes last, so that nothing that is seeded sets any of it off.
+    fn seed_configuration(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
+        for (pattern, protection) in &self.protection {
+            seeder.tx.protect_branch(repo, pattern, protection.clone()).at(&pattern.place)?;
+        }
+        for (name, secret) in &self.secrets {
+            seeder.tx.set_secret(repo, name, seeder.secret(secret)?).at(&name.place)?;
+        }
+        for (name, value) in &self.variables {
+            seeder.tx.set_variable(repo, name, value.clone()).at(&name.place)?;
+        }
+        for (name, results) in &self.ci {
+            if results.is_empty() {
+                return Err(name
+                    .error(format!("`{name}` has no results"))
+                    .with_hint("give one or more, such as `[failure, success]`"));
+            }
+            seeder.tx.script_check(repo, name, results.clone()).at(&name.place)?;
+        }
+        self.webhooks.iter().try_for_each(|hook| hook.seed(seeder, HookOwner::Repo(repo)))
+    }
+}

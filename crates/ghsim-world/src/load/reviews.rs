@@ -1,0 +1,137 @@
+//! A pull request's `reviews` and `threads`.
+
+use ghsim_core::pulls::{NewReview, NewThread, ReviewState, Side};
+use ghsim_core::{Id, Number, Time};
+use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Seeder;
+use crate::blame::Blame;
+use crate::{Text, When};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Review {
+    /// Default: commented.
+    state: Option<ReviewState>,
+    #[serde(alias = "by", alias = "user")]
+    author: Option<Located<String>>,
+    body: Text,
+    #[serde(alias = "at", alias = "submitted_at")]
+    pub(super) created: Option<Located<When>>,
+}
+
+impl Shorthand for Review {
+    const KEY: &str = "state";
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Thread {
+    path: Located<String>,
+    /// Without it, the thread is on the whole file.
+    line: Option<u32>,
+    #[serde(default)]
+    side: Side,
+    #[serde(default)]
+    resolved: bool,
+    comments: Vec<Short<ThreadComment>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ThreadComment {
+    body: Text,
+    #[serde(alias = "by", alias = "user")]
+    author: Option<Located<String>>,
+    #[serde(alias = "at", alias = "created_at")]
+    created: Option<Located<When>>,
+}
+
+impl Shorthand for ThreadComment {
+    const KEY: &str = "body";
+}
+
+impl Review {
+    pub(super) fn seed(
+        &self,
+        seeder: &mut Seeder,
+        repo: Id,
+        number: Number,
+        at: Time,
+        place: &Place,
+    ) -> Result<()> {
+        let reviewer = seeder.act(&self.author, at)?;
+        let is_own = seeder.tx.issue(repo, number).at(place)?.post.author == reviewer;
+        let state = self.state.unwrap_or(ReviewState::Commented);
+        let review = NewReview { state, body: self.body.0.clone(), threads: Vec::new() };
+        let hint = if is_own { "give the pull request or the review another `author`" } else { "" };
+        seeder
+            .tx
+            .add_review(repo, number, review)
+            .at(place)
+            .map(drop)
+            .map_err(|error| error.with_hint(hint))
+    }
+}
+
+impl Thread {
+    /// When its first comment was written.
+    pub(super) fn created(&self) -> &Option<Located<When>> {
+        self.comments.first().map_or(&None, |comment| &comment.created)
+    }
+
+    pub(super) fn seed(
+        &self,
+        seeder: &mut Seeder,
+        repo: Id,
+        number: Number,
+        mut at: Time,
+    ) -> Result<()> {
+        let place = &self.path.place;
+        let Some((first, replies)) = self.comments.split_first() else {
+            return Err(place.error("a thread needs at least one of `comments`"));
+        };
+        self.check_path(seeder, repo, number)?;
+        seeder.act(&first.author, at)?;
+        let new = NewThread {
+            path: self.path.value.clone(),
+            line: self.line,
+            side: self.side,
+            body: first.body.0.clone(),
+        };
+        let review =
+            NewReview { state: ReviewState::Commented, body: String::new(), threads: vec![new] };
+        seeder.tx.add_review(repo, number, review).at(place)?;
+        let thread =
+            seeder.tx.pull(repo, number).at(place)?.threads.last().map_or(0, |thread| thread.id);
+        for reply in replies {
+            at = seeder.past(&reply.created)?.unwrap_or(at);
+            seeder.act(&reply.author, at)?;
+            seeder
+                .tx
+                .reply_to_thread(repo, number, thread, reply.body.0.clone())
+                .at(&reply.place)?;
+        }
+        if self.resolved {
+            seeder.act(&None, at)?;
+            seeder.tx.resolve_thread(repo, number, thread, true).at(place)?;
+        }
+        Ok(())
+    }
+
+    fn check_path(&self, seeder: &Seeder, repo: Id, number: Number) -> Result<()> {
+        let place = &self.path.place;
+        let (pull, objects) =
+            (seeder.tx.pull(repo, number).at(place)?, seeder.tx.world.objects(repo).at(place)?);
+        let tree = |sha| objects.commit(sha).map(|commit| Some(commit.tree)).at(place);
+        let changes = objects.changes(tree(pull.merge_base)?, tree(pull.head.sha)?).at(place)?;
+        if changes.iter().any(|change| change.path == *self.path) {
+            return Ok(());
+        }
+        let error = place.error(format!("this pull request does not change `{}`", self.path));
+        Err(error
+            .with_hint(suggestion(&self.path, changes.iter().map(|change| change.path.as_str()))))
+    }
+}

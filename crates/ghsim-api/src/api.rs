@@ -1,6 +1,7 @@
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use ghsim_core::{Result, Tx, World, identity::Actor};
+use ghsim_git::transport::Backend;
 use ghsim_graphql::{Schema, SchemaError};
 use http::StatusCode;
 
@@ -19,6 +20,8 @@ static BUILT_IN_SCHEMA: LazyLock<std::result::Result<Schema, SchemaError>> =
 pub struct Api {
     /// Replaces the built-in GraphQL schema.
     pub schema: Option<Schema>,
+    /// Packs objects for git, in a temporary folder that goes with the last clone of this.
+    pub git: Arc<Backend>,
 }
 
 /// One request on its way through a door.
@@ -44,7 +47,7 @@ impl Api {
         let visit = Visit { request, site: &site, host, path, answer: &mut answer };
         match host {
             Host::Api | Host::Uploads => self.answer_metered(world, tx, visit),
-            _ => keep(web::answer(tx, visit), world, &mut answer),
+            _ => keep(web::answer(&self.git, tx, visit), world, &mut answer),
         }
         answer
     }

@@ -20,6 +20,11 @@ pub(crate) fn html(markdown: &str) -> String {
         .into()
 }
 
+/// Text that is no Markdown, as HTML.
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 pub(crate) fn text(markdown: &str) -> String {
     let arena = Arena::new();
     let mut text = String::new();

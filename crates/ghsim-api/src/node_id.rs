@@ -24,6 +24,10 @@ pub(crate) enum Kind {
     CheckSuite,
     #[strum(serialize = "C")]
     Commit,
+    #[strum(serialize = "CC")]
+    CommitComment,
+    #[strum(serialize = "COMP")]
+    Comparison,
     #[strum(serialize = "D")]
     Discussion,
     #[strum(serialize = "DIC")]
@@ -38,6 +42,10 @@ pub(crate) enum Kind {
     IssueType,
     #[strum(serialize = "LA")]
     Label,
+    #[strum(serialize = "LAN")]
+    Language,
+    #[strum(serialize = "L")]
+    License,
     #[strum(serialize = "MI")]
     Milestone,
     #[strum(serialize = "O")]
@@ -64,6 +72,8 @@ pub(crate) enum Kind {
     Repository,
     #[strum(serialize = "RRS")]
     RepositoryRuleset,
+    #[strum(serialize = "RT")]
+    RepositoryTopic,
     #[strum(serialize = "SC")]
     StatusContext,
     #[strum(serialize = "TA")]
@@ -72,6 +82,8 @@ pub(crate) enum Kind {
     Team,
     #[strum(serialize = "TE")]
     TimelineEvent,
+    #[strum(serialize = "TO")]
+    Topic,
     #[strum(serialize = "TREE")]
     Tree,
     #[strum(serialize = "U")]
@@ -113,6 +125,10 @@ impl Kind {
         NodeId { kind: self, within: Some(within), key: Key::Id(id) }
     }
 
+    pub(crate) fn named(self, name: impl ToString) -> NodeId {
+        NodeId { kind: self, within: None, key: Key::Name(name.to_string()) }
+    }
+
     pub(crate) fn name_in(self, within: Id, name: impl ToString) -> NodeId {
         NodeId { kind: self, within: Some(within), key: Key::Name(name.to_string()) }
     }
@@ -126,6 +142,16 @@ impl NodeId {
             AccountKind::Bot => Kind::Bot,
         };
         kind.id(account.id)
+    }
+
+    pub(crate) fn of_object(repo: Id, kind: ghsim_git::Kind, oid: ghsim_git::Oid) -> Self {
+        let kind = match kind {
+            ghsim_git::Kind::Commit => Kind::Commit,
+            ghsim_git::Kind::Tree => Kind::Tree,
+            ghsim_git::Kind::Blob => Kind::Blob,
+            ghsim_git::Kind::Tag => Kind::Tag,
+        };
+        kind.name_in(repo, oid)
     }
 
     pub(crate) fn id(&self) -> Option<Id> {

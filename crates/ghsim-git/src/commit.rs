@@ -68,6 +68,14 @@ pub struct Tag {
     pub message: String,
 }
 
+/// A commit or tag, taken apart as a verifier needs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signed {
+    /// All but the signature.
+    pub payload: String,
+    pub signature: Option<String>,
+}
+
 struct Text<'a> {
     headers: &'a str,
     message: &'a str,
@@ -117,13 +125,37 @@ impl Objects {
     }
 
     pub fn write_commit(&mut self, commit: &Commit) -> Oid {
+        self.write_signed_commit(commit, None)
+    }
+
+    pub fn write_signed_commit(&mut self, commit: &Commit, signature: Option<&str>) -> Oid {
         let Commit { tree, parents, author, committer, message } = commit;
         let mut text = format!("tree {tree}\n");
         for parent in parents {
             let _ = writeln!(text, "parent {parent}");
         }
-        let _ = write!(text, "author {author}\ncommitter {committer}\n\n{message}");
-        self.insert(Kind::Commit, text)
+        let _ = writeln!(text, "author {author}\ncommitter {committer}");
+        if let Some(signature) = signature {
+            let _ = writeln!(text, "gpgsig {}", signature.trim_end().replace('\n', "\n "));
+        }
+        self.insert(Kind::Commit, format!("{text}\n{message}"))
+    }
+
+    /// A commit holds its signature in a header, and a tag at the end of its message.
+    pub fn signed(&self, oid: Oid) -> Option<Signed> {
+        let object = self.get(oid)?;
+        let text = String::from_utf8_lossy(&object.data);
+        let (payload, signature) = match object.kind {
+            Kind::Commit => take_signature_header(&text),
+            Kind::Tag => {
+                let starts = ["PGP SIGNATURE", "SSH SIGNATURE", "SIGNED MESSAGE"];
+                let start = starts.iter().find_map(|kind| text.find(&format!("-----BEGIN {kind}")));
+                let (payload, signature) = text.split_at(start.unwrap_or(text.len()));
+                (payload.into(), signature.into())
+            }
+            Kind::Tree | Kind::Blob => return None,
+        };
+        Some(Signed { payload, signature: Some(signature).filter(|text| !text.is_empty()) })
     }
 
     pub fn write_tag(&mut self, tag: &Tag) -> Oid {
@@ -138,4 +170,18 @@ impl Objects {
         let (headers, message) = text.split_once("\n\n").unwrap_or((&text, ""));
         read(Text { headers, message }).ok_or(Error::Malformed { kind, oid })
     }
+}
+
+fn take_signature_header(commit: &str) -> (String, String) {
+    let (headers, message) = commit.split_at(commit.find("\n\n").map_or(commit.len(), |at| at + 1));
+    let (mut payload, mut signature, mut is_inside) = (String::new(), String::new(), false);
+    for line in headers.split_inclusive('\n') {
+        let part = line.strip_prefix("gpgsig ").or(line.strip_prefix(' ').filter(|_| is_inside));
+        is_inside = part.is_some();
+        match part {
+            Some(part) => signature += part,
+            None => payload += line,
+        }
+    }
+    (payload + message, signature.trim_end().into())
 }

@@ -54,6 +54,11 @@ impl Objects {
     }
 }
 
+/// Git's own test: a zero byte near the start.
+pub fn is_binary(content: &[u8]) -> bool {
+    content.iter().take(8000).any(|byte| *byte == 0)
+}
+
 fn file_diff(mut patch: Patch<'_>) -> Result<FileDiff> {
     let text = String::from_utf8_lossy(&patch.to_buf()?).into_owned();
     let (_, additions, deletions) = patch.line_stats()?;

@@ -15,6 +15,11 @@ impl Objects {
         }
     }
 
+    /// Adds from `other` only what `tip` reaches.
+    pub fn absorb_history(&mut self, other: &Self, tip: Oid) -> Result<()> {
+        self.gather(tip, &Self::default(), |oid| Ok(other.get(oid).cloned())).map(drop)
+    }
+
     /// Adds what `tip` reaches and `known` lacks, and gives the kind of `tip`. A failure leaves
     /// part of it added.
     pub(crate) fn gather(

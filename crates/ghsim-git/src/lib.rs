@@ -17,8 +17,8 @@ mod scratch;
 pub mod transport;
 mod tree;
 
-pub use commit::{Commit, Signature, Tag};
-pub use diff::{FileDiff, FileStatus};
+pub use commit::{Commit, Signature, Signed, Tag};
+pub use diff::{FileDiff, FileStatus, is_binary};
 pub use disk::{DiskError, DiskRepository};
 pub use error::{Error, Result};
 pub use merge::Merged;

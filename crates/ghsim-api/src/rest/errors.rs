@@ -19,7 +19,7 @@ pub(crate) fn error_response(error: &Error, docs_url: Option<&str>) -> Response 
     json_response(status, Value::Object(body).to_string())
 }
 
-fn status_of(kind: ErrorKind) -> StatusCode {
+pub(crate) fn status_of(kind: ErrorKind) -> StatusCode {
     match kind {
         ErrorKind::Malformed => StatusCode::BAD_REQUEST,
         ErrorKind::Unauthenticated => StatusCode::UNAUTHORIZED,

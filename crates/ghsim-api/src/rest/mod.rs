@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use ghsim_core::{Error, ErrorKind, Result, Tx, World};
 use http::Method;
 
-pub(crate) use errors::error_response;
+pub(crate) use errors::{error_response, status_of};
 
 use self::call::Call;
 use crate::{Finding, Response, api::Visit, exchange::set_header};

@@ -1,17 +1,39 @@
-use ghsim_git::{Commit, Edits, Oid, Signature};
+use ghsim_git::{Commit, Edits, Oid, Signature, Signed};
+use jiff::Timestamp;
 
-use super::Repo;
 use crate::{Id, Result, Tx, World, identity::WEB_FLOW};
 
+/// What GitHub makes of the signature of a commit or a tag.
+#[derive(Clone, Debug)]
+pub enum Verification {
+    Unsigned,
+    /// GitHub made it. The object holds no signature, since the simulator has no key of GitHub's.
+    ByGitHub {
+        payload: String,
+    },
+    /// No account has a signing key.
+    UnknownKey {
+        payload: String,
+        signature: String,
+    },
+}
+
+/// Git's dates are fixed in its objects, so they do not age with the world.
+pub fn signed_at(signature: &Signature) -> Timestamp {
+    Timestamp::from_second(signature.seconds).unwrap_or_default()
+}
+
 impl World {
-    /// The commit that a SHA, a short SHA, a branch, a tag or `HEAD` names.
-    pub fn resolve_commit(&self, repo: &Repo, revision: &str) -> Option<Oid> {
-        let objects = self.objects(repo.id).ok()?;
-        let name = if revision == "HEAD" { &repo.settings.default_branch } else { revision };
-        let mut refs = ["", "refs/", "refs/heads/", "refs/tags/"].into_iter();
-        let named = refs.find_map(|prefix| repo.refs.get(&format!("{prefix}{name}")).copied());
-        let oid = objects.peel(named.or_else(|| objects.find_prefix(revision))?);
-        objects.commit(oid).is_ok().then_some(oid)
+    pub fn verification(&self, repo: Id, oid: Oid) -> Verification {
+        match self.objects(repo).ok().and_then(|objects| objects.signed(oid)) {
+            Some(Signed { payload, signature: Some(signature) }) => {
+                Verification::UnknownKey { payload, signature }
+            }
+            Some(Signed { payload, .. }) if self.repos.signed.contains(&oid) => {
+                Verification::ByGitHub { payload }
+            }
+            _ => Verification::Unsigned,
+        }
     }
 }
 
@@ -56,12 +78,9 @@ impl Tx {
         message: String,
     ) -> Result<Oid> {
         let (author, committer) = (self.signature(author), self.signature(WEB_FLOW));
-        Ok(self.objects_mut(repo)?.write_commit(&Commit {
-            tree,
-            parents,
-            author,
-            committer,
-            message,
-        }))
+        let commit = Commit { tree, parents, author, committer, message };
+        let oid = self.objects_mut(repo)?.write_commit(&commit);
+        self.world.repos.signed.insert(oid);
+        Ok(oid)
     }
 }

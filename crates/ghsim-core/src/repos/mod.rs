@@ -1,23 +1,42 @@
 //! Repositories, their refs and their commits.
 
 mod commits;
+mod history;
+mod languages;
+mod licenses;
 mod lifecycle;
 mod refs;
+mod revisions;
 mod settings;
+mod submodules;
+mod survey;
+mod workflow_right;
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use ghsim_git::{Objects, Oid};
 use serde::{Deserialize, Serialize};
 
+pub use commits::{Verification, signed_at};
+pub use history::{Comparison, HistoryFilter, Person};
+pub use languages::Language;
+pub use licenses::License;
 pub use lifecycle::RepoChange;
-pub use refs::{RefChange, RefUpdate, branch_ref, tag_ref};
+pub use refs::{RefChange, RefUpdate, branch_ref, is_hidden_ref, tag_ref};
 pub use settings::{CommitMessage, CommitTitle, Settings};
+pub use submodules::{Submodule, submodules};
+pub use survey::{Survey, files_in};
 
 use crate::{
     Error, Id, Number, Result, Table, Time, Tx, World, actions::Actions, checks::Checks,
     identity::Role, issues::Issues, pulls::Pulls,
 };
+
+/// In bytes. GitHub stores no larger file.
+pub const MAX_FILE_SIZE: usize = 100 << 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +46,8 @@ pub struct Repos {
     by_name: imbl::OrdMap<String, Id>,
     /// A repository and all its forks share one store.
     networks: Table<Id, Objects>,
+    /// The commits that GitHub made, and so signed.
+    signed: imbl::OrdSet<Oid>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,6 +63,9 @@ pub struct Repo {
     pub parent: Option<Id>,
     /// The root of its forks.
     pub network: Id,
+    /// What it was generated from.
+    pub template: Option<Id>,
+    pub archived_at: Option<Time>,
     pub created: Time,
     pub updated: Time,
     pub pushed: Time,
@@ -53,6 +77,9 @@ pub struct Repo {
     pub actions: Actions,
     /// Issues, pull requests and discussions share one sequence.
     last_number: Number,
+    /// Made on first use, and replaced when the default branch moves.
+    #[serde(skip)]
+    survey: Arc<OnceLock<Survey>>,
 }
 
 impl Repos {
@@ -77,6 +104,10 @@ impl World {
 
     pub fn repo_named(&self, full_name: &str) -> Option<&Repo> {
         self.repos.by_id.get(self.repos.by_name.get(&full_name.to_lowercase())?)
+    }
+
+    pub fn forks(&self, repo: Id) -> impl DoubleEndedIterator<Item = &Repo> {
+        self.repos.all().filter(move |other| other.parent == Some(repo))
     }
 
     pub fn objects(&self, repo: Id) -> Result<&Objects> {

@@ -1,11 +1,13 @@
 //! Every change of a branch or tag goes through here: a push, an API call, a merge, a seed.
 
+use std::sync::Arc;
+
 use ghsim_git::{Kind, Objects, Oid, is_valid_ref_name};
 use serde_json::{Map, Value};
 
 use super::Repo;
 use crate::{
-    Effect, Error, Event, Id, Result, Tx,
+    Effect, Error, ErrorKind, Event, Id, Result, Tx,
     identity::{Permission, Role},
 };
 
@@ -15,6 +17,11 @@ pub fn branch_ref(branch: &str) -> String {
 
 pub fn tag_ref(tag: &str) -> String {
     format!("refs/tags/{tag}")
+}
+
+/// Anyone may fetch these, and only GitHub moves them.
+pub fn is_hidden_ref(name: &str) -> bool {
+    name.starts_with("refs/pull/")
 }
 
 /// `None` stands for a ref that does not exist.
@@ -38,11 +45,16 @@ impl RefUpdate {
         self.name.strip_prefix("refs/heads/")
     }
 
+    pub fn tag(&self) -> Option<&str> {
+        self.name.strip_prefix("refs/tags/")
+    }
+
     /// The files that differ. A new ref is compared with where it left the default branch.
     pub fn changes(&self, repo: &Repo, objects: &Objects) -> Result<Vec<ghsim_git::Change>> {
-        let Some(after) = self.after.map(|oid| objects.peel(oid)) else { return Ok(Vec::new()) };
+        let commit_at = |oid| Some(objects.peel(oid)).filter(|oid| objects.commit(*oid).is_ok());
+        let Some(after) = self.after.and_then(commit_at) else { return Ok(Vec::new()) };
         let before = match (self.before, repo.head()) {
-            (Some(before), _) => Some(objects.peel(before)),
+            (Some(before), _) => commit_at(before),
             (None, Some(head)) if self.branch() != Some(&repo.settings.default_branch) => {
                 objects.merge_base(head, after)?
             }
@@ -63,6 +75,37 @@ impl Repo {
         self.branch(&self.settings.default_branch)
     }
 
+    pub fn default_ref(&self) -> String {
+        branch_ref(&self.settings.default_branch)
+    }
+
+    /// By short name.
+    pub fn branches(&self) -> impl Iterator<Item = (&str, Oid)> {
+        self.short_refs("refs/heads/")
+    }
+
+    /// By short name. An annotated tag gives its own object.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, Oid)> {
+        self.short_refs("refs/tags/")
+    }
+
+    fn short_refs(&self, prefix: &'static str) -> impl Iterator<Item = (&str, Oid)> {
+        self.refs_under(prefix).map(move |(name, oid)| (&name[prefix.len()..], oid))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.branches().next().is_none()
+    }
+
+    /// Calls for commits, refs, trees and blobs start with this.
+    pub fn require_content(&self) -> Result<()> {
+        if self.is_empty() {
+            Err(Error::new(ErrorKind::Conflict, "Git Repository is empty."))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The refs whose full names start with `prefix`.
     pub fn refs_under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, Oid)> {
         let refs = self.refs.range(prefix.to_owned()..).map(|(name, oid)| (name.as_str(), *oid));
@@ -80,21 +123,60 @@ impl Tx {
         force: bool,
     ) -> Result<()> {
         self.require_write(repo, Permission::Contents, Role::Write)?;
-        let before = self.world.repo(repo)?.refs.get(name).copied();
+        let update = self.plan_ref_update(repo, name, after)?;
+        if update.before == update.after {
+            return Ok(());
+        }
+        if update.forced && !force {
+            return Err(Error::invalid("Update is not a fast forward"));
+        }
+        if self.workflow_refusal(repo, &update)?.is_some() {
+            return Err(self.token_refusal());
+        }
+        self.move_ref(repo, update)
+    }
+
+    /// Unlike a push, the API cannot start an empty repository this way.
+    pub fn create_ref(&mut self, repo: Id, name: &str, target: Oid) -> Result<()> {
+        self.require_write(repo, Permission::Contents, Role::Write)?;
+        let stored = self.world.repo(repo)?;
+        stored.require_content()?;
+        if !name.starts_with("refs/") {
+            return Err(Error::invalid("Reference name must start with 'refs/'."));
+        }
+        if name.matches('/').count() < 2 {
+            return Err(Error::invalid(
+                "Reference name must contain at least three slash-separated components.",
+            ));
+        }
+        if stored.refs.contains_key(name) {
+            return Err(Error::invalid("Reference already exists"));
+        }
+        self.update_ref(repo, name, Some(target), false)
+    }
+
+    /// What setting the ref would amount to, or why nobody can do it.
+    pub fn plan_ref_update(&self, repo: Id, name: &str, after: Option<Oid>) -> Result<RefUpdate> {
+        let stored = self.world.repo(repo)?;
+        if is_hidden_ref(name) {
+            return Err(Error::invalid("refs/pull/* is read-only."));
+        }
+        let before = stored.refs.get(name).copied();
         let forced = match (before, after) {
             (None, None) => return Err(Error::invalid("Reference does not exist")),
-            _ if before == after => return Ok(()),
+            (_, None) if name == stored.default_ref() => {
+                return Err(Error::invalid("Cannot delete the default branch"));
+            }
             (_, None) => false,
             (_, Some(after)) => {
                 self.check_ref_target(repo, name, after)?;
                 let objects = self.world.objects(repo)?;
-                before.is_some_and(|before| !objects.is_ancestor(before, after).unwrap_or(false))
+                let descends =
+                    |before| objects.is_ancestor(objects.peel(before), objects.peel(after));
+                before.is_some_and(|before| !descends(before).unwrap_or(false))
             }
         };
-        if forced && !force {
-            return Err(Error::invalid("Update is not a fast forward"));
-        }
-        self.move_ref(repo, RefUpdate { name: name.into(), before, after, forced })
+        Ok(RefUpdate { name: name.into(), before, after, forced })
     }
 
     fn check_ref_target(&self, repo: Id, name: &str, target: Oid) -> Result<()> {
@@ -117,12 +199,19 @@ impl Tx {
         let now = self.now;
         let stored = self.repo_mut(repo)?;
         stored.pushed = now;
+        if let Some(first) = update.branch().filter(|_| stored.is_empty()) {
+            stored.settings.default_branch = first.into();
+        }
+        if update.name == stored.default_ref() {
+            stored.survey = Arc::default();
+        }
         match update.after {
             Some(after) => stored.refs.insert(update.name.clone(), after),
             None => stored.refs.remove(&update.name),
         };
         let name = update.name.clone();
         let notice = match (update.before, update.after) {
+            _ if update.branch().or(update.tag()).is_none() => None,
             (None, _) => Some(RefChange::Created { name }),
             (_, None) => Some(RefChange::Deleted { name }),
             _ => None,

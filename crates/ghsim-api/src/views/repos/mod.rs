@@ -1,3 +1,4 @@
+mod commits;
 mod repository;
 
-pub(crate) use self::repository::*;
+pub(crate) use self::{commits::*, repository::*};

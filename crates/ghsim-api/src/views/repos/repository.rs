@@ -1,6 +1,6 @@
 use ghsim_core::{
     identity::{AccountKind, Role},
-    repos::{CommitTitle, Repo},
+    repos::{CommitTitle, License, Repo},
 };
 
 use crate::{
@@ -68,7 +68,8 @@ pub(crate) fn minimal_repository(out: &mut Json, repo: &Repo) {
 
 pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     let (web, name, settings) = (&out.site().web, &repo.full_name, &repo.settings);
-    let forks = out.world().repos.all().filter(|other| other.parent == Some(repo.id)).count();
+    let forks = out.world().forks(repo.id).count();
+    let survey = out.world().survey(repo);
     minimal_repository(out, repo);
     out.put("created_at", repo.created);
     out.put("updated_at", repo.updated);
@@ -78,12 +79,14 @@ pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     out.put("clone_url", format_args!("{web}/{name}.git"));
     out.put("svn_url", format_args!("{web}/{name}"));
     out.put("homepage", &settings.homepage);
-    out.put("size", 0);
+    out.put("size", survey.kilobytes);
     out.put("stargazers_count", 0);
     out.put("watchers_count", 0);
     out.put("watchers", 0);
-    out.put("language", Null);
-    out.put("license", Null);
+    out.put("language", survey.language().map(|language| language.name));
+    out.object_or_null("license", survey.license.as_ref(), |out, (_, license)| {
+        license_simple(out, license)
+    });
     out.put("mirror_url", Null);
     out.put("has_issues", settings.has_issues);
     out.put("has_projects", settings.has_projects);
@@ -139,6 +142,15 @@ pub(crate) fn permissions(out: &mut Json, role: Role) {
     out.put("push", role >= Role::Write);
     out.put("triage", role >= Role::Triage);
     out.put("pull", true);
+}
+
+pub(crate) fn license_simple(out: &mut Json, license: &License) {
+    let url = license.is_known().then(|| format!("{}/licenses/{}", out.site().api, license.key()));
+    out.put("key", license.key());
+    out.put("name", license.name);
+    out.put("spdx_id", license.spdx_id);
+    out.put("url", url);
+    out.put("node_id", Kind::License.named(license.key()));
 }
 
 fn merge_settings(out: &mut Json, repo: &Repo) {

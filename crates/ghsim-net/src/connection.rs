@@ -21,6 +21,7 @@ const TLS_HANDSHAKE: u8 = 0x16;
 pub(crate) struct Connection {
     pub(crate) site: Arc<Site>,
     pub(crate) mark: Option<Arc<str>>,
+    pub(crate) peer: Option<u32>,
     pub(crate) reset: ResetSwitch,
     /// Whether the client means its requests as https.
     pub(crate) secure: bool,
@@ -36,6 +37,7 @@ impl Connection {
         Self {
             site,
             mark,
+            peer: None,
             reset: ResetSwitch::default(),
             secure: false,
             dialled_port,

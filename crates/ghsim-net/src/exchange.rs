@@ -107,6 +107,7 @@ impl Connection {
             oversized: body.is_none(),
             body: body.unwrap_or_default(),
             mark: self.mark,
+            peer: self.peer,
         };
         match self.site.handler.clone().answer(request).await {
             Reply::Whole(response) => Ok(whole(without_cors(response))),

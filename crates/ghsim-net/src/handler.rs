@@ -43,6 +43,8 @@ pub struct Request {
     pub oversized: bool,
     /// The user name in the proxy's URL, by which a client says who it is.
     pub mark: Option<Arc<str>>,
+    /// The client's process, which only the unix socket tells.
+    pub peer: Option<u32>,
 }
 
 #[derive(Debug)]

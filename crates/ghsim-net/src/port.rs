@@ -35,7 +35,9 @@ impl Site {
     pub(crate) fn spawn(&self, task: impl Future + Send + 'static) {
         let mut closed = self.closed.clone();
         self.runtime.spawn(async move {
+            // The task goes first, so that an answer which closes the port is still written.
             tokio::select! {
+                biased;
                 _ = task => {}
                 _ = closed.changed() => {}
             }
@@ -99,6 +101,8 @@ impl Port {
                 let Some((socket, _)) = or_pause(listener.accept().await).await else { continue };
                 let mut connection = Connection::new(site.clone(), mark.clone());
                 connection.secure = true;
+                connection.peer =
+                    socket.peer_cred().ok().and_then(|peer| peer.pid()?.try_into().ok());
                 site.spawn(connection.serve(Box::new(socket)));
             }
         });

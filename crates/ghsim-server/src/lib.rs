@@ -1,1 +1,33 @@
 //! A running world: its port, call log, faults and deliveries.
+//!
+//! [`Server::start`] puts a seed on a port. Everything else works on the [`Sim`] handle: children's
+//! environments, the log, the world's steps, transactions, events, mounted routes and settling.
+//! This crate knows nothing of scenarios.
+
+mod call;
+mod children;
+mod control;
+mod door;
+mod error;
+mod faults;
+mod github;
+mod log;
+mod options;
+mod reply;
+mod secrets;
+mod sim;
+mod steps;
+mod watch;
+mod work;
+mod wrapper;
+
+pub use call::{Call, Via};
+pub use children::Child;
+pub use control::{Fleet, Ready};
+pub use door::Mount;
+pub use error::{Error, Result};
+pub use ghsim_api::{Finding, FindingKind};
+pub use options::Options;
+pub use reply::{json_reply, problem_reply};
+pub use sim::{Server, Sim};
+pub use work::{News, Notice, Work};

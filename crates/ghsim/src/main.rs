@@ -2,11 +2,15 @@
 
 mod commands;
 mod exit;
+mod findings;
+mod launch;
 mod terminal;
 
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::Parser;
+use ghsim_process::gh;
 
 use crate::commands::Command;
 use crate::exit::Exit;
@@ -16,14 +20,20 @@ use crate::exit::Exit;
 #[command(version, max_term_width = 100, after_long_help = exit::HELP)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Command,
 }
 
 fn main() -> ExitCode {
-    let outcome = Cli::parse().command.map_or(Ok(Exit::GOOD), Command::run);
+    let outcome = if gh::is_invoked() { run_as_gh() } else { Cli::parse().command.run() };
     let exit = outcome.unwrap_or_else(|error| {
         terminal::error(&error);
         Exit::BAD_INPUT
     });
     exit.into()
+}
+
+fn run_as_gh() -> Result<Exit> {
+    let link =
+        gh::Link::find().context("this `gh` belongs to no world; run it under `ghsim exec`")?;
+    Ok(link.run().map_or_else(Exit::after, Exit))
 }

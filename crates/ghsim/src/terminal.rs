@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use ghsim_yaml::Diagnostic;
 
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const WARN: Style = AnsiColor::Yellow.on_default().bold();
@@ -29,7 +30,14 @@ pub(crate) fn warning(message: impl Display) {
     say(format_args!("{WARN}warning:{WARN:#} {message}"));
 }
 
-/// Prints an error with its causes.
+/// Prints an error with its causes, or with the lines of the file that it is about.
 pub(crate) fn error(error: &anyhow::Error) {
-    say(format_args!("{BAD}error:{BAD:#} {error:#}"));
+    let of_server = error.downcast_ref().and_then(|error| match error {
+        ghsim_server::Error::Input(diagnostic) => Some(diagnostic),
+        _ => None,
+    });
+    match of_server.or_else(|| error.downcast_ref::<Diagnostic>()) {
+        Some(diagnostic) => say(diagnostic.render(true)),
+        None => say(format_args!("{BAD}error:{BAD:#} {error:#}")),
+    }
 }

@@ -41,6 +41,7 @@ pub struct Answer {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Injected {
     pub exit: u8,
+    pub stdout: String,
     pub stderr: String,
     /// Whether gh runs first, unheard, so that its write lands.
     pub applied: bool,

@@ -30,6 +30,9 @@ impl Link {
                 unheard.stdout(Stdio::null()).stderr(Stdio::null());
                 self.watch(unheard, call, stdin, None)?;
             }
+            if !injected.stdout.is_empty() {
+                let _ = writeln!(io::stdout(), "{}", injected.stdout.trim_end_matches('\n'));
+            }
             if !injected.stderr.is_empty() {
                 let _ = writeln!(io::stderr(), "{}", injected.stderr.trim_end_matches('\n'));
             }

@@ -1,0 +1,95 @@
+use std::io::Read;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use anyhow::Result;
+use ghsim_server::{Call, Fleet, Options, Ready};
+
+use crate::exit::Exit;
+use crate::findings;
+use crate::launch::{self, WorldArgs};
+use crate::terminal::{self, BOLD, DIM};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    world: WorldArgs,
+    /// The port; 0 picks a free one
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    port: u16,
+    /// The address to listen on. Whoever reaches it with a token can run workflows on this machine
+    #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into(), value_name = "ADDRESS")]
+    bind: IpAddr,
+    /// Print one line {"url", "control_key", "env"} when ready
+    #[arg(long)]
+    json: bool,
+    /// End when stdin closes, so that the server never outlives the program that started it
+    #[arg(long)]
+    until_stdin_closes: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let (seed, mut options, records) = args.world.open()?;
+    options.address = SocketAddr::new(args.bind, args.port);
+    if !args.json {
+        tell_findings(&mut options);
+    }
+    let runtime = launch::runtime()?;
+    let _entered = runtime.enter();
+    let interruption = launch::interruption()?;
+    let (fleet, first, ready) = Fleet::start(runtime.handle(), seed, options)?;
+    if !args.bind.is_loopback() {
+        terminal::warning(format_args!("{} is open to other machines, without TLS", args.bind));
+    }
+    if args.json {
+        terminal::data(serde_json::to_string(&ready)?)?;
+    } else {
+        greet(&ready)?;
+    }
+
+    runtime.block_on(async {
+        tokio::select! {
+            _ = interruption => {}
+            () = fleet.emptied() => {}
+            () = stdin_closed(), if args.until_stdin_closes => {}
+        }
+    });
+    first.log_unfinished();
+    records.write(&first)?;
+    Ok(Exit::GOOD)
+}
+
+fn tell_findings(options: &mut Options) {
+    let log = options.on_call.take();
+    options.on_call = Some(Arc::new(move |call: &Call| {
+        log.iter().for_each(|log| log(call));
+        call.findings.iter().for_each(|finding| terminal::say(findings::line(finding)));
+    }));
+}
+
+/// The variables go to stdout as a script, so that `ghsim serve > env.sh` is ready to be sourced.
+fn greet(ready: &Ready) -> Result<()> {
+    let mut script = Vec::new();
+    for (name, value) in &ready.env {
+        script.push(match value.as_str() {
+            "" => format!("unset {}", shlex::try_quote(name)?),
+            value => format!("export {name}={}", shlex::try_quote(value)?),
+        });
+    }
+    terminal::data(script.join("\n"))?;
+    terminal::say(format_args!("\n{BOLD}ghsim is serving at {}{BOLD:#}", ready.url));
+    terminal::say(format_args!("Control key: {}", ready.control_key));
+    terminal::say("A shell with the variables on stdout finds this world at github.com.");
+    terminal::say(format_args!("{DIM}Findings appear here. Ctrl-C ends the world.{DIM:#}"));
+    Ok(())
+}
+
+async fn stdin_closed() {
+    let (closed, heard) = tokio::sync::oneshot::channel::<()>();
+    // A runtime would wait for a blocking task of its own, and this read may never return.
+    std::thread::spawn(move || {
+        while std::io::stdin().read(&mut [0; 256]).is_ok_and(|length| length > 0) {}
+        drop(closed);
+    });
+    let _ = heard.await;
+}

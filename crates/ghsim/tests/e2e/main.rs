@@ -1,0 +1,14 @@
+//! GitHub's behaviour and ghsim's commands, tested through real clients.
+//!
+//! Every answer that a test gets is held against GitHub's contract, and a call that is not
+//! supported fails the test that made it.
+#![cfg(test)]
+#![allow(dead_code, unused_imports)]
+
+mod support;
+
+mod checks;
+mod issues;
+mod paging;
+mod pulls;
+mod repos;

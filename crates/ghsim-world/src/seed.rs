@@ -5,6 +5,7 @@ use ghsim_core::actions::SecretValue;
 use ghsim_core::identity::Token;
 use ghsim_core::repos::Repo;
 use ghsim_yaml::{Diagnostic, FilePath, Node, Place, Placeholders, Result, extend, suggestion};
+use jiff::Timestamp;
 
 use crate::{Setup, load, state};
 
@@ -28,58 +29,30 @@ impl Seed {
 
     /// Like [`Seed::open`], for content that messages call `path`, and whose paths are relative to it.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let path = path.as_ref();
-        let folder = FilePath { path: Place::file(path).resolve("."), place: Place::default() };
-        let mut placeholders = Placeholders::new();
-        placeholders.set_text("dir", &folder.absolute().to_string_lossy());
-        Self::from_file(path, bytes, placeholders.close("matrix").close("port"), true)
+        Opener::beside(path.as_ref(), Timestamp::now()).any_file(path.as_ref(), bytes)
     }
 
     /// A scenario's `world:`: the path of a file, a world written in place, or null for the default.
     ///
     /// `{{head}}` and `{{sha.ID}}` are the world's own business; the caller gives all others.
     pub fn from_node(node: &Node, placeholders: &Placeholders) -> Result<Self> {
-        if node.is_null() {
-            return load::load(Node::parse("the default world", DEFAULT_WORLD)?, placeholders);
-        } else if node.as_scalar().is_none() {
-            return load::load(node.clone(), placeholders);
-        }
-        let file: FilePath = placeholders.fill(node)?.to()?;
-        Self::from_file(&file, &file.read_bytes()?, placeholders, false)
+        Opener { placeholders: placeholders.clone(), real_now: Timestamp::now() }.node(node)
     }
 
-    fn from_file(
-        path: &Path,
-        bytes: &[u8],
-        placeholders: &Placeholders,
-        may_be_scenario: bool,
-    ) -> Result<Self> {
-        if let Some(seed) = state::read(path, bytes)? {
-            return Ok(seed);
-        }
-        let tree = Node::from_bytes(path, bytes)?;
-        let is_named_so =
-            path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".scenario"));
-        if !is_named_so && ["world", "steps"].iter().all(|key| tree.get(key).is_none()) {
-            load::load(tree, placeholders)
-        } else if may_be_scenario {
-            Self::from_scenario(extend(tree, placeholders)?, placeholders.clone())
-        } else {
-            Err(Place::file(path).error("this is a scenario, where a world file is needed"))
-        }
-    }
-
-    /// Outside a test, a matrix has its first cell, and no service listens.
-    fn from_scenario(scenario: Node, mut placeholders: Placeholders) -> Result<Self> {
-        let cells = scenario.get("matrix").and_then(|matrix| matrix.items().first());
-        for axis in cells.into_iter().flat_map(Node::entries) {
-            let first = axis.value.items().first().cloned().unwrap_or_default();
-            placeholders.set(format!("matrix.{}", axis.name()), first);
-        }
-        for service in scenario.get("services").into_iter().flat_map(Node::entries) {
-            placeholders.set_number(format!("port.{}", service.name()), 0);
-        }
-        Self::from_node(scenario.get("world").unwrap_or(&Node::default()), &placeholders)
+    /// Opens two worlds to compare. A world file is loaded as at the time when the other one was,
+    /// so that it does not differ in every date from a state that was made of it.
+    pub fn open_pair(paths: [&Path; 2]) -> Result<[Self; 2]> {
+        let read = |path| {
+            let bytes = ghsim_yaml::read_bytes(path)?;
+            Ok::<_, Diagnostic>((path, state::read(path, &bytes)?, bytes))
+        };
+        let files = [read(paths[0])?, read(paths[1])?];
+        let loaded = files.iter().find_map(|(_, saved, _)| Some(saved.as_ref()?.setup.loaded));
+        let real_now = loaded.unwrap_or_else(Timestamp::now);
+        let [first, second] = files.map(|(path, saved, bytes)| {
+            saved.map_or_else(|| Opener::beside(path, real_now).any_file(path, &bytes), Ok)
+        });
+        Ok([first?, second?])
     }
 
     /// The secret and the token of the user or token `name`. An error has no place.
@@ -116,4 +89,69 @@ pub(crate) fn credential<'a>(world: &'a World, name: &str) -> Result<(&'a str, &
         Diagnostic::new(format!("unknown user or token `{name}`"))
             .with_hint(suggestion(name, names))
     })
+}
+
+/// Tells the kinds of file apart.
+struct Opener {
+    placeholders: Placeholders,
+    real_now: Timestamp,
+}
+
+impl Opener {
+    fn beside(path: &Path, real_now: Timestamp) -> Self {
+        let folder = FilePath { path: Place::file(path).resolve("."), place: Place::default() };
+        let mut placeholders = Placeholders::new();
+        placeholders.set_text("dir", &folder.absolute().to_string_lossy());
+        placeholders.close("matrix").close("port");
+        Self { placeholders, real_now }
+    }
+
+    fn any_file(self, path: &Path, bytes: &[u8]) -> Result<Seed> {
+        if let Some(seed) = state::read(path, bytes)? {
+            return Ok(seed);
+        }
+        let tree = Node::from_bytes(path, bytes)?;
+        if is_scenario(path, &tree) { self.scenario(tree) } else { self.world(tree) }
+    }
+
+    fn node(&self, node: &Node) -> Result<Seed> {
+        if node.is_null() {
+            return self.world(Node::parse("the default world", DEFAULT_WORLD)?);
+        } else if node.as_scalar().is_none() {
+            return self.world(node.clone());
+        }
+        let file: FilePath = self.placeholders.fill(node)?.to()?;
+        let bytes = file.read_bytes()?;
+        if let Some(seed) = state::read(&file, &bytes)? {
+            return Ok(seed);
+        }
+        let tree = Node::from_bytes(&file.path, &bytes)?;
+        if is_scenario(&file, &tree) {
+            return Err(node.error(format!("{} is a scenario, not a world", file.display())));
+        }
+        self.world(tree)
+    }
+
+    /// Outside a test, a matrix has its first cell, and no service listens.
+    fn scenario(mut self, tree: Node) -> Result<Seed> {
+        let scenario = extend(tree, &self.placeholders)?;
+        let cells = scenario.get("matrix").and_then(|matrix| matrix.items().first());
+        for axis in cells.into_iter().flat_map(Node::entries) {
+            let first = axis.value.items().first().cloned().unwrap_or_default();
+            self.placeholders.set(format!("matrix.{}", axis.name()), first);
+        }
+        for service in scenario.get("services").into_iter().flat_map(Node::entries) {
+            self.placeholders.set_number(format!("port.{}", service.name()), 0);
+        }
+        self.node(scenario.get("world").unwrap_or(&Node::default()))
+    }
+
+    fn world(&self, tree: Node) -> Result<Seed> {
+        load::load(tree, &self.placeholders, self.real_now)
+    }
+}
+
+fn is_scenario(path: &Path, tree: &Node) -> bool {
+    path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(".scenario"))
+        || ["world", "steps"].iter().any(|key| tree.get(key).is_some())
 }

@@ -120,7 +120,7 @@ pub(crate) fn read(path: &Path, bytes: &[u8]) -> Result<Option<Seed>> {
     let text = ghsim_yaml::decode(path, bytes).map_err(|_| cut())?;
     match serde_json::from_str::<StateFile<Setup, World>>(&text) {
         Ok(StateFile { setup, world, .. }) => Ok(Some(Seed { world, setup })),
-        Err(error) if error.is_eof() => Err(cut()),
+        Err(error) if error.is_eof() || !text.trim_end().ends_with('}') => Err(cut()),
         Err(error) => Err(refuse(format!("the state file is damaged: {error}")).with_hint(REBUILD)),
     }
 }

@@ -117,8 +117,8 @@ pub(super) fn seed_default_branch(
     if let Some(history) = files.as_mut().and_then(|files| files.history.take()) {
         let imported = history.import(seeder.tx.objects_mut(repo).at(&place)?)?;
         seeder.imported_workflows |= imported.has_workflows;
-        for (name, target) in imported.tags {
-            seeder.tx.update_ref(repo, &tag_ref(&name), Some(target), false).at(&place)?;
+        for (name, target) in imported.refs {
+            seeder.tx.update_ref(repo, &name, Some(target), false).at(&place)?;
         }
         start = Some(imported.head);
     }

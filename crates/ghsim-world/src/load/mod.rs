@@ -13,6 +13,7 @@ mod labels;
 mod milestones;
 mod numbers;
 mod pulls;
+mod rate_limits;
 mod reactions;
 mod repos;
 mod reviews;
@@ -38,7 +39,7 @@ use seeder::Seeder;
 pub use tokens::random_token;
 
 use crate::setup::ActionsSection;
-use crate::{Fault, Network, RateLimits, Seed, Setup, When};
+use crate::{Fault, Network, Seed, Setup, When};
 
 const VERSION: u32 = 1;
 /// How many commits may each hold the SHA of the one before.
@@ -74,7 +75,9 @@ struct WorldFile {
     /// Comments that hold a project's state, such as `<!-- lease {{value}} -->`.
     markers: IndexMap<String, String>,
     lag: Lag,
-    rate_limits: RateLimits,
+    /// `off`, or quotas that replace GitHub's. Secondary limits come only from faults.
+    #[schemars(with = "Option<rate_limits::RateLimits>")]
+    rate_limits: Node,
     network: Network,
     /// By `owner/name`.
     #[serde(deserialize_with = "repos::without_own_keys")]
@@ -96,10 +99,9 @@ pub fn schema() -> serde_json::Value {
     ghsim_yaml::schema_for::<WorldFile>()
 }
 
-pub(crate) fn load(tree: Node, placeholders: &Placeholders) -> Result<Seed> {
+pub(crate) fn load(tree: Node, placeholders: &Placeholders, real_now: Timestamp) -> Result<Seed> {
     let tree = placeholders.expand(&extend(tree, placeholders)?)?;
     check_version(&tree)?;
-    let real_now = Timestamp::now();
     let mut seed = build(&tree, real_now, BTreeMap::new())?;
     let Some(mention) = mention(&tree, |name| name.starts_with("sha.")) else { return Ok(seed) };
     // `{{sha.ID}}` may stand anywhere, even in a file of a later commit, whose own SHA then changes.
@@ -149,14 +151,14 @@ fn build(tree: &Node, real_now: Timestamp, earlier_shas: BTreeMap<String, Oid>) 
     actions.imported_workflows = seeder.imported_workflows;
     let folder = FilePath { path: tree.place.resolve("."), place: Place::default() };
     actions.folder = tree.place.path().is_file().then(|| folder.absolute());
-    let WorldFile { faults, network, rate_limits, .. } = file;
+    let WorldFile { faults, network, .. } = file;
     let setup = Setup {
         viewer: viewer.value.clone(),
         faults,
         network,
-        rate_limits,
         actions,
         shas: seeder.shas,
+        loaded: real_now,
     };
     let seed = Seed { world: seeder.tx.commit().0, setup };
 
@@ -178,6 +180,7 @@ impl WorldFile {
         world.markers = self.markers.iter().map(marker).collect::<Vec<_>>().into();
         world.lag.mergeable.reads = self.lag.mergeable.unwrap_or(world.lag.mergeable.reads);
         world.lag.search.reads = self.lag.search.unwrap_or(world.lag.search.reads);
+        rate_limits::seed(seeder, &self.rate_limits)?;
 
         let viewer = accounts::seed_users(seeder, self)?;
         for (login, org) in &self.orgs {

@@ -2,7 +2,6 @@
 
 mod actions;
 mod network;
-mod rate_limits;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +12,6 @@ use serde::{Deserialize, Serialize};
 pub(crate) use actions::ActionsSection;
 pub use actions::{ActionSource, ActionsSetup, RunPolicy, Stub};
 pub use network::Network;
-pub use rate_limits::RateLimits;
 
 use crate::Fault;
 
@@ -24,10 +22,11 @@ pub struct Setup {
     pub viewer: String,
     pub faults: Vec<Fault>,
     pub network: Network,
-    pub rate_limits: RateLimits,
     pub actions: ActionsSetup,
     /// The seeded commits that have an `id`.
     pub shas: BTreeMap<String, Oid>,
+    /// The real time at which the world file was loaded.
+    pub loaded: jiff::Timestamp,
 }
 
 impl Setup {

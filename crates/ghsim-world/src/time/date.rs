@@ -53,7 +53,16 @@ pub(super) fn parse(node: &Node) -> Result<i64> {
 
 fn spelt_out(text: &str) -> Result<i64> {
     let refuse = |why: &str| Diagnostic::new(format!("`{text}` {why}")).with_hint(CURE);
-    let lower = text.to_lowercase().replace(['\u{a0}', '\u{202f}'], " ");
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    // Git prints the year between the time and its offset.
+    if let [.., time, year, offset] = &mut words[..]
+        && time.contains(':')
+        && year.len() == 4
+        && offset.starts_with(['+', '-'])
+    {
+        std::mem::swap(time, year);
+    }
+    let lower = words.join(" ").to_lowercase();
     let (day, time, offset) =
         split_clock(&lower).ok_or_else(|| refuse("has no valid time of day"))?;
 

@@ -1,3 +1,10 @@
 #![cfg(test)]
 
 mod acceptance;
+mod bad_input;
+mod faults;
+mod files;
+mod loading;
+mod state;
+mod support;
+mod times;

@@ -1,7 +1,10 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
 mod exec;
+mod init;
+mod schema;
 mod serve;
+mod world;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -10,6 +13,8 @@ use crate::exit::Exit;
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Write a starter world and a scenario that passes
+    Init(init::Args),
     /// Run a command against a fresh world
     ///
     /// gh, git, curl and the SDKs find the world at github.com, and have no real credential. The
@@ -18,13 +23,24 @@ pub(crate) enum Command {
     Exec(exec::Args),
     /// Keep a world up, with a control API
     Serve(serve::Args),
+    /// Check, build, show or compare worlds
+    ///
+    /// WORLD is a world file, a scenario file (its `world:` is used) or a state file.
+    World(world::Args),
+    /// Print the JSON Schema of a kind of file, for editors
+    ///
+    /// Save it, and start a YAML file with `# yaml-language-server: $schema=FILE`.
+    Schema(schema::Args),
 }
 
 impl Command {
     pub(crate) fn run(self) -> Result<Exit> {
         match self {
+            Self::Init(args) => init::run(args),
             Self::Exec(args) => exec::run(args),
             Self::Serve(args) => serve::run(args),
+            Self::World(args) => world::run(args),
+            Self::Schema(args) => schema::run(args),
         }
     }
 }

@@ -1,0 +1,23 @@
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::exit::Exit;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    World,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let schema = match args.kind {
+        Kind::World => ghsim_world::schema(),
+    };
+    terminal::data(serde_json::to_string_pretty(&schema)?)?;
+    Ok(Exit::GOOD)
+}

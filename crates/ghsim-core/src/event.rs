@@ -1,7 +1,7 @@
 use crate::{
     Effect, Id, Result, Time, Tx, World,
-    actions::RunChange,
-    checks::CheckChange,
+    actions::{self, RunChange, StoreChange},
+    checks::{self, CheckChange},
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
     pulls::{self, PullChange},
@@ -56,6 +56,7 @@ changes! {
     Pull(PullChange),
     Check(CheckChange),
     Run(RunChange),
+    Store(StoreChange),
 }
 
 impl Change {
@@ -63,7 +64,9 @@ impl Change {
     pub(crate) fn follow(&self, tx: &mut Tx, repo: Id) -> Result<()> {
         issues::follow(tx, repo, self)?;
         search::follow(tx, repo, self)?;
-        pulls::follow(tx, repo, self)
+        pulls::follow(tx, repo, self)?;
+        checks::follow(tx, repo, self)?;
+        actions::follow(tx, repo, self)
     }
 }
 

@@ -67,7 +67,7 @@ impl Seed {
 
     /// The variables of ghsim's own environment that secrets name, sorted. An unset one blocks.
     pub fn env_secrets(&self) -> Vec<&str> {
-        let secrets = self.world.repos.all().flat_map(|repo| repo.actions.secrets.values());
+        let secrets = self.world.all_secrets();
         let mut names: Vec<_> = secrets
             .filter_map(|secret| match &secret.value {
                 SecretValue::Env(name) => Some(name.as_str()),

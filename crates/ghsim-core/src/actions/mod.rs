@@ -1,24 +1,66 @@
-//! The record that GitHub Actions keeps: workflows, runs, jobs, logs, secrets and variables.
-//! Running them is another crate's work.
+//! The record that GitHub Actions keeps: workflows, runs, jobs, logs, artifacts, caches, secrets
+//! and variables.
+//!
+//! Running a workflow is another crate's work. It reports here, in this order:
+//!
+//! 1. [`Tx::start_run`](crate::Tx::start_run), unless a request has made the run or its attempt and
+//!    says so by [`RunChange::Dispatched`] or [`RunChange::Rerun`].
+//! 2. For each job `queue_job`, then `start_job`, for each step `add_step`, `append_log` and
+//!    `finish_step`, and `finish_job`. A job that is skipped goes from `queue_job` to `finish_job`.
+//! 3. `finish_run`, or `fail_startup` for a workflow that cannot start.
+//!
+//! Suites and check runs keep in step by themselves, and every event of all this is derived.
 
+mod artifacts;
+mod caches;
+mod changes;
+mod content;
+mod environments;
+mod jobs;
+mod logs;
+mod requests;
 mod runs;
+mod scripted;
 mod secrets;
+mod workflows;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use runs::{Job, Run, RunChange, ScriptedJob, Step, Workflow};
-pub use secrets::{Secret, SecretValue, Variable};
+pub use artifacts::Artifact;
+pub use caches::{Cache, CacheKey};
+pub use changes::{RunChange, StoreChange};
+pub use content::{Content, Upload};
+pub use environments::{BranchPolicy, Environment, EnvironmentRules};
+pub use jobs::{Job, NewJob, Resolution, Step};
+pub use logs::Log;
+pub use requests::Rerun;
+pub use runs::{Attempt, Cancel, NewRun, ReferencedWorkflow, Run};
+pub use scripted::{Script, ScriptedJob, ScriptedResult};
+pub use secrets::{Holder, Secret, SecretValue, Variable, Vault};
+pub use workflows::{Workflow, WorkflowState};
 
-use crate::{Id, Table};
+use crate::{Change, Id, Result, Table, Tx};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Actions {
     pub workflows: Table<Id, Workflow>,
     pub runs: Table<Id, Run>,
-    /// A job has the id of its check run, which holds its name and progress.
+    /// A job has the id of its check run, which holds its name, progress and annotations.
     pub jobs: Table<Id, Job>,
-    /// By name, in upper case.
-    pub secrets: Table<String, Secret>,
-    pub variables: Table<String, Variable>,
+    pub artifacts: Table<Id, Artifact>,
+    pub caches: Table<Id, Cache>,
+    /// Artifacts and caches whose content is still on its way.
+    pub uploads: Table<Id, Upload>,
+    pub environments: Table<Id, Environment>,
+    pub vault: Vault,
+    /// By check name.
+    pub scripts: std::sync::Arc<BTreeMap<String, Script>>,
+}
+
+pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
+    workflows::follow(tx, repo, change)?;
+    scripted::follow(tx, repo, change)
 }

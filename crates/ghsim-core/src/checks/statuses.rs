@@ -6,19 +6,33 @@ use super::CheckChange;
 use crate::{
     Error, Id, Result, Time, Tx,
     identity::{Permission, Role},
-    posts::Stamp,
+    repos::Repo,
 };
 
+const MAX_DESCRIPTION: usize = 140;
+const MAX_PER_CONTEXT: usize = 1000;
+
+/// From the best to the worst.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum StatusState {
     Success,
     Pending,
-    Failure,
     Error,
+    Failure,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +43,8 @@ pub struct Status {
     pub description: Option<String>,
     pub target_url: Option<String>,
     pub creator: Id,
+    /// The App whose bot the creator is.
+    pub app: Option<Id>,
     pub created: Time,
 }
 
@@ -40,17 +56,46 @@ pub struct NewStatus {
     pub target_url: Option<String>,
 }
 
+impl Status {
+    pub fn has_context(&self, context: &str) -> bool {
+        self.context.eq_ignore_ascii_case(context)
+    }
+}
+
+impl Repo {
+    /// Oldest first.
+    pub fn statuses_on(&self, sha: Oid) -> &[Status] {
+        self.checks.statuses.get(&sha).map_or(&[], Vec::as_slice)
+    }
+
+    /// The newest status of each context, oldest first.
+    pub fn latest_statuses(&self, sha: Oid) -> Vec<&Status> {
+        let mut latest: Vec<&Status> = Vec::new();
+        for status in self.statuses_on(sha) {
+            latest.retain(|earlier| !earlier.has_context(&status.context));
+            latest.push(status);
+        }
+        latest
+    }
+
+    /// The state of the combined status. It knows nothing of check runs, and is pending without statuses.
+    pub fn combined_state(&self, sha: Oid) -> StatusState {
+        match self.latest_statuses(sha).iter().map(|status| status.state).max() {
+            Some(StatusState::Error) => StatusState::Failure,
+            state => state.unwrap_or(StatusState::Pending),
+        }
+    }
+}
+
 impl Tx {
     pub fn create_status(&mut self, repo: Id, sha: Oid, new: NewStatus) -> Result<Id> {
         self.require_write(repo, Permission::Statuses, Role::Write)?;
-        self.world
-            .objects(repo)?
-            .commit(sha)
-            .map_err(|_| Error::invalid(format!("No commit found for SHA: {sha}")))?;
+        self.require_commit(repo, sha)?;
+        new.check(self.world.repo(repo)?.statuses_on(sha))?;
         let NewStatus { context, state, description, target_url } = new;
-        let Stamp { id, by, at } = self.stamp()?;
-        let status =
-            Status { id, context, state, description, target_url, creator: by, created: at };
+        let (id, creator, created) = (self.world.new_id(), self.me()?, self.now);
+        let app = self.world.app_of(creator).map(|app| app.id);
+        let status = Status { id, context, state, description, target_url, creator, app, created };
         let statuses = &mut self.repo_mut(repo)?.checks.statuses;
         match statuses.get_mut(&sha) {
             Some(earlier) => earlier.push(status.clone()),
@@ -58,5 +103,24 @@ impl Tx {
         }
         self.emit(repo, CheckChange::Status { sha, status })?;
         Ok(id)
+    }
+}
+
+impl NewStatus {
+    fn check(&self, earlier: &[Status]) -> Result<()> {
+        let refusal =
+            |field, message: &str| Error::field("Status", field, "custom").saying(message);
+        let is_web = |url: &str| url.starts_with("http://") || url.starts_with("https://");
+        if self.description.as_ref().is_some_and(|text| text.chars().count() > MAX_DESCRIPTION) {
+            Err(refusal("description", "description is too long (maximum is 140 characters)"))
+        } else if self.target_url.as_deref().is_some_and(|url| !url.is_empty() && !is_web(url)) {
+            Err(refusal("target_url", "target_url must use http(s) scheme"))
+        } else if earlier.iter().filter(|s| s.has_context(&self.context)).count() >= MAX_PER_CONTEXT
+        {
+            let message = "This SHA and context has reached the maximum number of statuses.";
+            Err(Error::custom("Status", message))
+        } else {
+            Ok(())
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `checks` and `statuses`, of a pull request, a branch, a commit or a step.
 
-use ghsim_core::actions::ScriptedJob;
-use ghsim_core::checks::{Conclusion, NewCheckRun, NewStatus, Output, Progress, StatusState};
+use ghsim_core::actions::{ScriptedJob, ScriptedResult};
+use ghsim_core::checks::{CheckRunEdit, Conclusion, NewStatus, OutputEdit, Progress, StatusState};
 use ghsim_core::identity::ACTIONS_APP;
 use ghsim_core::pulls::Pull;
 use ghsim_core::{Id, Number, Tx};
@@ -51,6 +51,23 @@ pub(crate) struct Check {
 }
 
 impl Shorthand for Check {
+    const KEY: &str = "conclusion";
+}
+
+/// A result of scripted CI, or a job of a run.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Job {
+    /// Default: success.
+    conclusion: Option<Outcome>,
+    /// For a job that does not complete.
+    status: Option<Outcome>,
+    log: Option<Text>,
+    /// Reports a commit status in place of a job.
+    state: Option<StatusState>,
+}
+
+impl Shorthand for Job {
     const KEY: &str = "conclusion";
 }
 
@@ -126,8 +143,8 @@ pub(super) fn seed(
 
 impl Check {
     pub(crate) fn report(&self, tx: &mut Tx, head: &Head, key: &str, place: &Place) -> Result<()> {
-        let (name, progress) =
-            (self.name.as_deref().unwrap_or(key).to_owned(), self.progress(place)?);
+        let name = self.name.as_deref().unwrap_or(key).to_owned();
+        let progress = progress(self.status, self.conclusion, place)?;
         let app = self
             .app
             .as_ref()
@@ -152,24 +169,52 @@ impl Check {
                 .error("only a job of Actions has a `log`")
                 .with_hint("use `summary`, or remove `app`"));
         }
-        let output = Output {
+        let output = OutputEdit {
             title: self.title.clone(),
             summary: self.summary.clone().map(|text| text.0),
-            ..Output::default()
+            ..OutputEdit::default()
         };
-        let new = NewCheckRun { name, progress, details_url: self.details_url.clone(), output };
-        tx.create_check_run(head.repo, app, head.sha, new).at(place).map(drop)
-    }
-
-    fn progress(&self, place: &Place) -> Result<Progress> {
-        match (self.status, self.conclusion) {
-            (None | Some(Outcome::Completed), outcome) | (outcome, None) => {
-                Ok(outcome.unwrap_or(Outcome::Success).into())
-            }
-            _ => Err(place
-                .error("only a completed check has a `conclusion`")
-                .with_hint("remove it or `status`")),
+        let open = tx.world.repo(head.repo).at(place)?.unfinished_check(head.sha, &name);
+        let open = open.filter(|run| run.app == app).map(|run| run.id);
+        let edit = CheckRunEdit {
+            name: Some(name),
+            progress: Some(progress),
+            details_url: self.details_url.clone(),
+            output,
+            ..CheckRunEdit::default()
+        };
+        match open {
+            Some(id) => tx.update_check_run(head.repo, id, edit).at(place),
+            None => tx.create_check_run(head.repo, app, head.sha, edit).at(place).map(drop),
         }
+    }
+}
+
+impl Job {
+    pub(super) fn result(&self, place: &Place) -> Result<ScriptedResult> {
+        match (self.state, self.status.or(self.conclusion), &self.log) {
+            (Some(state), None, None) => Ok(ScriptedResult::Status(state)),
+            (Some(_), ..) => Err(place.error("a commit status has a `state` and nothing else")),
+            (None, _, log) => Ok(ScriptedResult::Job {
+                progress: progress(self.status, self.conclusion, place)?,
+                log: log.clone().unwrap_or_default().0,
+            }),
+        }
+    }
+}
+
+fn progress(
+    status: Option<Outcome>,
+    conclusion: Option<Outcome>,
+    place: &Place,
+) -> Result<Progress> {
+    match (status, conclusion) {
+        (None | Some(Outcome::Completed), outcome) | (outcome, None) => {
+            Ok(outcome.unwrap_or(Outcome::Success).into())
+        }
+        _ => Err(place
+            .error("only a completed check has a `conclusion`")
+            .with_hint("remove it or `status`")),
     }
 }
 

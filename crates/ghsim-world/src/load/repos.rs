@@ -1,7 +1,6 @@
 //! `repos`, and the order in which a repository is filled.
 
 use ghsim_core::Id;
-use ghsim_core::checks::Conclusion;
 use ghsim_core::hooks::HookOwner;
 use ghsim_core::identity::Role;
 use ghsim_core::pulls::Protection;
@@ -11,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::accounts::named_or_listed;
+use super::checks::Job;
 use super::history::{self, BranchEntry, CommitEntry, Tag};
 use super::issues::{self, IssueEntry};
 use super::labels::{self, Label};
@@ -54,7 +54,7 @@ pub(super) struct Repo {
     secrets: Named<Short<Secret>>,
     variables: Named<String>,
     /// By check, the results that each new head gets in turn. The last repeats.
-    ci: Named<Vec<Conclusion>>,
+    ci: Named<Vec<Short<Job>>>,
     webhooks: Vec<Short<Webhook>>,
 }
 
@@ -167,7 +167,9 @@ impl Repo {
                     .error(format!("`{name}` has no results"))
                     .with_hint("give one or more, such as `[failure, success]`"));
             }
-            seeder.tx.script_check(repo, name, results.clone()).at(&name.place)?;
+            let results =
+                results.iter().map(|job| job.result(&job.place)).collect::<Result<_>>()?;
+            seeder.tx.script_check(repo, name, results).at(&name.place)?;
         }
         self.webhooks.iter().try_for_each(|hook| hook.seed(seeder, HookOwner::Repo(repo)))
     }

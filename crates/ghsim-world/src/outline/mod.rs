@@ -166,9 +166,10 @@ fn outline_repo(world: &World, repo: &Repo) -> RepoOutline {
             .values()
             .map(|milestone| milestone.title.clone())
             .collect(),
-        secrets: repo.actions.secrets.iter().map(|(name, _)| name.clone()).collect(),
+        secrets: repo.actions.vault.secrets.iter().map(|(name, _)| name.clone()).collect(),
         variables: repo
             .actions
+            .vault
             .variables
             .iter()
             .map(|(name, variable)| (name.clone(), variable.value.clone()))

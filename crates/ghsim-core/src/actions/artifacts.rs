@@ -1,0 +1,88 @@
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+use super::{Content, StoreChange};
+use crate::{Error, ErrorKind, Id, Number, Result, Time, Tx, repos::Repo};
+
+/// In seconds: both the default and the most.
+const RETENTION: i64 = 90 * 24 * 60 * 60;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Artifact {
+    pub id: Id,
+    pub run: Id,
+    pub attempt: Number,
+    /// The job that uploaded it.
+    pub job: Id,
+    pub name: String,
+    /// A zip archive.
+    pub content: Content,
+    pub created: Time,
+    pub expires: Time,
+}
+
+impl Artifact {
+    pub fn is_expired(&self, now: Time) -> bool {
+        self.expires <= now
+    }
+}
+
+impl Repo {
+    pub fn artifact(&self, id: Id) -> Result<&Artifact> {
+        self.actions.artifacts.get(&id).ok_or_else(Error::not_found)
+    }
+
+    /// Those of all its attempts, oldest first.
+    pub fn artifacts_of(&self, run: Id) -> impl DoubleEndedIterator<Item = &Artifact> {
+        self.actions.artifacts.values().filter(move |artifact| artifact.run == run)
+    }
+}
+
+impl Tx {
+    /// Refuses a name that is invalid, or that the job's attempt has used.
+    pub fn check_artifact_name(&self, repo: Id, job: Id, name: &str) -> Result<()> {
+        let stored = self.world.repo(repo)?;
+        let job = stored.job(job)?;
+        if name.is_empty()
+            || name.contains(['"', ':', '<', '>', '|', '*', '?', '\r', '\n', '\\', '/'])
+        {
+            let message = format!("The artifact name is not valid: {name}");
+            return Err(Error::new(ErrorKind::Malformed, message));
+        }
+        if stored
+            .artifacts_of(job.run)
+            .any(|known| known.name == name && known.attempt == job.attempt)
+        {
+            let message = "an artifact with this name already exists on the workflow run";
+            return Err(Error::new(ErrorKind::Conflict, message));
+        }
+        Ok(())
+    }
+
+    /// Keeps a job's zip archive for `retention` seconds.
+    pub fn add_artifact(
+        &mut self,
+        repo: Id,
+        job: Id,
+        name: &str,
+        zip: Bytes,
+        retention: Option<i64>,
+    ) -> Result<Id> {
+        self.check_artifact_name(repo, job, name)?;
+        let (run, attempt) = self.world.repo(repo)?.job(job).map(|job| (job.run, job.attempt))?;
+        let (id, name, created) = (self.world.new_id(), name.into(), self.now);
+        let expires = created.plus(retention.unwrap_or(RETENTION).min(RETENTION));
+        let artifact =
+            Artifact { id, run, attempt, job, name, content: Content(zip), created, expires };
+        self.repo_mut(repo)?.actions.artifacts.insert(id, artifact.clone());
+        self.emit_derived(repo, StoreChange::ArtifactCreated(artifact))?;
+        Ok(id)
+    }
+
+    /// A run that overwrites its own artifact calls this [`in_consequence`](Self::in_consequence).
+    pub fn delete_artifact(&mut self, repo: Id, id: Id) -> Result<()> {
+        self.require_actions_write(repo)?;
+        let artifact = self.repo_mut(repo)?.actions.artifacts.remove(&id);
+        self.emit(repo, StoreChange::ArtifactDeleted(artifact.ok_or_else(Error::not_found)?))
+    }
+}

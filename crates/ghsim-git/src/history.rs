@@ -6,6 +6,12 @@ impl Objects {
     /// The commits reachable from `head` and from none of `hidden`: newest first, and never a
     /// parent before its child.
     pub fn log(&self, head: Oid, hidden: &[Oid]) -> Result<Vec<(Oid, Commit)>> {
+        if let [base, others @ ..] = hidden
+            && others.iter().all(|other| other == base)
+            && let Some(commits) = self.line_above(*base, head)
+        {
+            return Ok(commits);
+        }
         let hidden = self.ancestry(hidden, &HashMap::new())?;
         let mut commits = self.ancestry(&[head], &hidden)?;
         let mut children = HashMap::<Oid, usize>::new();
@@ -50,6 +56,9 @@ impl Objects {
 
     /// The common ancestors that no other descends from, newest first.
     pub(crate) fn merge_bases(&self, a: Oid, b: Oid) -> Result<Vec<Oid>> {
+        if self.line_above(a, b).is_some() {
+            return Ok(vec![a]);
+        }
         let of_a = self.ancestry(&[a], &HashMap::new())?;
         let only_b = self.ancestry(&[b], &of_a)?;
         let edge = only_b.values().flat_map(|commit| commit.parents.iter().copied()).chain([b]);
@@ -62,6 +71,19 @@ impl Objects {
             bases.retain(|oid| !older.contains_key(oid));
         }
         Ok(bases)
+    }
+
+    /// The commits from `head` down to `base`, if they are a line without merges. Most branches are
+    /// that, and it spares a walk through all the history below `base`.
+    fn line_above(&self, base: Oid, mut head: Oid) -> Option<Vec<(Oid, Commit)>> {
+        let mut line = Vec::new();
+        while head != base {
+            let commit = self.commit(head).ok()?;
+            let [parent] = commit.parents[..] else { return None };
+            line.push((head, commit));
+            head = parent;
+        }
+        self.commit(base).is_ok().then_some(line)
     }
 
     fn ancestry(&self, heads: &[Oid], stop: &HashMap<Oid, Commit>) -> Result<HashMap<Oid, Commit>> {

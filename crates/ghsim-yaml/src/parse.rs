@@ -131,25 +131,44 @@ impl<'a> Builder<'a> {
         Ok(target.clone())
     }
 
+    /// A file that was meant as JSON is better explained in JSON's terms.
+    fn json_error(&self) -> Option<Diagnostic> {
+        self.source.path().extension().filter(|extension| *extension == "json")?;
+        let error = serde_json::from_str::<serde_json::Value>(self.source.text()).err()?;
+        let (line, column) = (error.line(), error.column().saturating_sub(1));
+        let place = self.place(Span::empty(Marker::new(0, line, column)));
+        let text = error.to_string();
+        let error = place.error(format!("invalid JSON: {}", text.split(" at line ").next()?));
+        Some(error.with_hint("JSON has no comments, trailing commas, NaN or Markdown fences"))
+    }
+
     fn syntax_error(&self, error: &ScanError) -> Diagnostic {
+        if let Some(error) = self.json_error() {
+            return error;
+        }
         let place = self.place(Span::empty(*error.marker()));
+        let above = || self.source.text().lines().take(place.line());
         let line = self.source.text().lines().nth(place.line().saturating_sub(1)).unwrap_or("");
         let info = error.info();
         let hint = if line.trim_start_matches(' ').starts_with('\t') {
             "indent with spaces, not tabs"
         } else if line.starts_with("<<<<<<<") || self.source.text().contains("\n=======\n") {
             "resolve the merge conflict in this file"
+        } else if above().any(|line| line.starts_with("```")) {
+            "remove the ``` lines of Markdown around the content"
         } else if line.contains(['“', '”', '‘', '’']) {
             "use straight quotes, not curly ones"
-        } else if line.contains('\u{a0}') {
-            "this line has a no-break space; use an ordinary one"
+        } else if above().any(|line| {
+            line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}')
+        }) {
+            "there is a no-break space here or above; use an ordinary one"
         } else if info.contains("mapping values are not allowed") {
             "put text that has `: ` in quotes, and check the indentation"
         } else if info.contains("anchor") {
             "put text that starts with `*` or `&` in quotes, or define the anchor further up"
         } else if info.contains("escape") {
             "inside double quotes write a backslash as `\\\\`, or use single quotes"
-        } else if self.source.text().lines().take(place.line()).any(has_hash_in_brackets) {
+        } else if above().any(has_hash_in_brackets) {
             "`#` starts a comment; put a value that has one in quotes"
         } else if line.contains("{{") {
             "put a value that has `{{` in quotes"

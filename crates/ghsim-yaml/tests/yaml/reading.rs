@@ -44,12 +44,17 @@ fn a_refusal_names_the_line_and_the_cause() {
         (b"a: {{n}}\n", 1, "starts with `{{` in quotes"),
         (b"a: 1\n---\nb: 2\n", 3, "second document"),
         (b"a: &x [*x]\n", 1, "inside the value"),
+        (b"```yaml\na: 1\n```\n", 1, "Markdown"),
+        (b"a:\xc2\xa01\nb: 2\n", 2, "no-break space"),
         (b"a: !important thing\n", 1, "starts with `!`"),
     ] {
         let said = refusal(text);
         assert!(said.starts_with(&format!("test.yaml:{line}: ")) && said.contains(cause), "{said}");
     }
     assert!(refusal(b"\xff\xfe\0\0a\0\0\0").contains("UTF-32"));
+    let json =
+        Node::parse("a.json", "{\n// note\n\"a\": 1, \"b\": \"\\ud83c\\udf89\"}").unwrap_err();
+    assert!(json.to_string().starts_with("a.json:2: invalid JSON"), "{json}");
 }
 
 #[test]

@@ -63,6 +63,15 @@ impl Extender<'_> {
         if node.as_map().is_none() && !node.is_null() {
             return Err(node.expected("a map of keys and values"));
         }
+        if let Some(format) =
+            node.get("schema").and_then(Node::as_str).filter(|name| name.starts_with("ghsim-"))
+        {
+            let error = file.place.error(format!(
+                "{} is a `{format}` file, which cannot be extended",
+                file.display()
+            ));
+            return Err(error.with_hint("extend the file that it was made from"));
+        }
         self.chain.push((canonical, file.path.clone()));
         let node = self.extend(node)?;
         self.chain.pop();

@@ -170,6 +170,11 @@ impl<'a> Builder<'a> {
             "inside double quotes write a backslash as `\\\\`, or use single quotes"
         } else if above().any(has_hash_in_brackets) {
             "`#` starts a comment; put a value that has one in quotes"
+        } else if line.contains(": [")
+            && line.contains("] ")
+            && !line.trim_end().ends_with([']', '}', ','])
+        {
+            "put text that starts with `[` in quotes"
         } else if line.contains("{{") {
             "put a value that has `{{` in quotes"
         } else {

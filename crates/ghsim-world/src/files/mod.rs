@@ -122,9 +122,9 @@ impl Files {
                 self.push(&path, place, Change::Set { content: Some(text.into()), mode: None });
                 return Ok(());
             }
-            Err(error) if error.hint().is_some_and(|hint| hint.starts_with("use one of")) => {
-                let hint = "a file's text goes in quotes or after `|`, and a folder in its path: `src/a.txt`";
-                return Err(error.with_hint(hint));
+            Err(error) if error.message().starts_with("unknown key") => {
+                let note = "a file's text goes in quotes or after `|`, and a folder in its path: `src/a.txt`";
+                return Err(error.with_note(note));
             }
             Err(error) => return Err(error),
         };

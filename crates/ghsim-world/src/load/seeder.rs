@@ -40,6 +40,9 @@ impl Seeder {
         real_now: Timestamp,
         earlier_shas: BTreeMap<String, Oid>,
     ) -> Result<Self> {
+        if let Some(now) = now.filter(|now| now.seconds(real_now.as_second()) < 0) {
+            return Err(now.error("this time is before 1970"));
+        }
         let fixed =
             now.map(|now| Timestamp::from_second(now.seconds(real_now.as_second())).at(&now.place));
         let clock = fixed.transpose()?.map_or(Clock::REAL, Clock::fixed);

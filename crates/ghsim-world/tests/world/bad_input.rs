@@ -38,6 +38,7 @@ fn a_bad_world_is_refused_at_its_last_line_with_the_cure() {
         ("tokens: {a: {scopes: [rpeo]}}", "did you mean `repo`?"),
         ("tokens: {a: {permissions: {issue: read}}}", "did you mean `issues`?"),
         ("apps: {a: {private_key: nonsense}}", "openssl genrsa"),
+        ("now: -900y", "before 1970"),
         ("repos: {app: {}}", "write `acme/app`"),
         ("novelty: 1\nversion: 2", "upgrade ghsim"),
         ("network: {allow: ['https://example.com/v1']}", "write just `example.com`"),

@@ -46,6 +46,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         (b"a: &x [*x]\n", 1, "inside the value"),
         (b"```yaml\na: 1\n```\n", 1, "Markdown"),
         (b"a:\xc2\xa01\nb: 2\n", 2, "no-break space"),
+        (b"a: [WIP] thing\n", 1, "starts with `[`"),
         (b"a: !important thing\n", 1, "starts with `!`"),
     ] {
         let said = refusal(text);

@@ -71,11 +71,11 @@ impl GhCommands {
                 .find(|command| command.pid.is_some() && command.pid == request.peer)
         };
         match marked().or_else(by_pid) {
-            Some(command) => {
-                let mut words = command.call.argv.iter().flatten();
-                let mut before_api = words.by_ref().take_while(|word| *word != "api").take(3);
-                before_api.any(|word| OWN_COMMANDS.contains(&word.as_str()))
-            }
+            Some(command) => match command.call.argv.as_deref().unwrap_or_default() {
+                // gh takes `--repo` before the command too, but only for commands of its own.
+                [first, ..] => first.starts_with("-R") || first.starts_with("--repo") || OWN_COMMANDS.contains(&first.as_str()),
+                [] => false,
+            },
             // Without the wrapper, this is the best sign there is.
             None => header("accept").contains("merge-info-preview"),
         }

@@ -98,7 +98,10 @@ impl<'de> Deserialize<'de> for Fault {
 
 impl Serialize for Fault {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.written.serialize(serializer)
+        // The server counts these two down, and a saved world goes on from there.
+        let mut written = serde_json::to_value(&self.written).map_err(serde::ser::Error::custom)?;
+        (written["skip"], written["times"]) = (self.skip.into(), self.times.into());
+        written.serialize(serializer)
     }
 }
 

@@ -66,6 +66,14 @@ impl Secrets {
     }
 
     fn in_map(&self, map: &mut Map<String, Value>, by_key: bool) {
+        let is_telling = |key: &String| self.0.keys().any(|secret| key.contains(secret.as_str()));
+        if map.keys().any(is_telling) {
+            let entries = std::mem::take(map).into_iter();
+            map.extend(entries.map(|(mut key, value)| {
+                self.in_text(&mut key);
+                (key, value)
+            }));
+        }
         for (key, value) in map {
             match value {
                 Value::String(text) if by_key && SECRET_KEYS.contains(&key.as_str()) => {

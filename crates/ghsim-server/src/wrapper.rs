@@ -73,7 +73,11 @@ impl GhCommands {
         match marked().or_else(by_pid) {
             Some(command) => match command.call.argv.as_deref().unwrap_or_default() {
                 // gh takes `--repo` before the command too, but only for commands of its own.
-                [first, ..] => first.starts_with("-R") || first.starts_with("--repo") || OWN_COMMANDS.contains(&first.as_str()),
+                [first, ..] => {
+                    first.starts_with("-R")
+                        || first.starts_with("--repo")
+                        || OWN_COMMANDS.contains(&first.as_str())
+                }
                 [] => false,
             },
             // Without the wrapper, this is the best sign there is.

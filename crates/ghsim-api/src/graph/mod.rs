@@ -86,9 +86,15 @@ fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
         }
     }
     answer.findings.extend(operation.deprecations().iter().map(|used| {
+        let removal = used.removal.as_ref().map(|date| format!(" and is removed on {date}"));
         Finding::new(
             FindingKind::Deprecated,
-            format!("`{}` is deprecated: {}", used.name, used.reason),
+            format!(
+                "`{}` is deprecated{}: {}",
+                used.name,
+                removal.unwrap_or_default(),
+                used.reason
+            ),
         )
     }));
     outcome.resolved_fields.iter().for_each(|field| audit::note("graphql", field));

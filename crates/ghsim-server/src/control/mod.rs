@@ -32,7 +32,7 @@ struct Worlds {
 pub struct Ready {
     pub url: String,
     pub control_key: String,
-    /// What to lay over a client's variables. An empty value stands for a variable to take away.
+    /// What to lay over a client's variables. One that would lead to the real GitHub is set empty.
     pub env: BTreeMap<String, String>,
 }
 

@@ -22,6 +22,7 @@ pub(crate) struct Pages {
 #[derive(Default)]
 struct List {
     last_read: u64,
+    last_size: u64,
     /// The page that was cut.
     unread: Option<(u64, Unread)>,
 }
@@ -70,12 +71,12 @@ impl Pages {
         let by_cursor = query.keys().any(|name| is_cursor(name));
         let page =
             number("page").unwrap_or(if by_cursor { list.last_read.saturating_add(1) } else { 1 });
-        let is_backwards = list.last_read == page.saturating_add(1);
+        let size = number("per_page").map_or(DEFAULT_SIZE, |size| size.min(MAX_SIZE));
+        let is_backwards = (list.last_read, list.last_size) == (page.saturating_add(1), size);
         let is_whole = next.is_none() && response.status().is_success();
-        list.last_read = page;
+        (list.last_read, list.last_size) = (page, size);
         list.unread.take_if(|(cut, _)| page > *cut || is_whole);
 
-        let size = number("per_page").map_or(DEFAULT_SIZE, |size| size.min(MAX_SIZE));
         if let Some(seq) = blame
             && next.is_some()
             && matches!(size, DEFAULT_SIZE | MAX_SIZE)

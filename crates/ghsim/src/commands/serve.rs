@@ -71,10 +71,7 @@ fn tell_findings(options: &mut Options) {
 fn greet(ready: &Ready) -> Result<()> {
     let mut script = Vec::new();
     for (name, value) in &ready.env {
-        script.push(match value.as_str() {
-            "" => format!("unset {}", shlex::try_quote(name)?),
-            value => format!("export {name}={}", shlex::try_quote(value)?),
-        });
+        script.push(format!("export {}={}", shlex::try_quote(name)?, shlex::try_quote(value)?));
     }
     terminal::data(script.join("\n"))?;
     terminal::say(format_args!("\n{BOLD}ghsim is serving at {}{BOLD:#}", ready.url));

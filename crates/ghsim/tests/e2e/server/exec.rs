@@ -18,7 +18,9 @@ fn folder() -> Folder {
 #[test]
 fn without_a_world_octocat_has_acme_app() {
     assert_eq!(Folder::new().sh("ghsim exec -- gh api user -q .login").ok(), "octocat");
-    let ran = Folder::new().sh("ghsim exec -- gh repo view --json nameWithOwner -q .nameWithOwner acme/app").exits(0);
+    let ran = Folder::new()
+        .sh("ghsim exec -- gh repo view --json nameWithOwner -q .nameWithOwner acme/app")
+        .exits(0);
     assert_eq!((&*ran.stdout, &*ran.stderr), ("acme/app", ""));
 }
 
@@ -40,7 +42,9 @@ fn as_names_the_viewer_and_a_slip_is_explained() {
 #[test]
 fn bad_input_exits_2_before_the_command_runs() {
     let folder = folder();
-    folder.write("bad.yaml", "repos:\n  acme/app:\n    lables: []\n").write("bad.graphql", "type {");
+    folder
+        .write("bad.yaml", "repos:\n  acme/app:\n    lables: []\n")
+        .write("bad.graphql", "type {");
     for (arguments, said) in [
         ("bad.yaml", "bad.yaml:3"),
         ("missing.yaml", "missing.yaml"),
@@ -50,7 +54,10 @@ fn bad_input_exits_2_before_the_command_runs() {
         ("--save w.yaml", "w.yaml"),
         ("--schema bad.graphql", "bad.graphql is not a GraphQL schema"),
     ] {
-        assert_eq!(folder.sh(&format!("ghsim exec {arguments} -- echo ran")).exits(2).says(said).stdout, "");
+        assert_eq!(
+            folder.sh(&format!("ghsim exec {arguments} -- echo ran")).exits(2).says(said).stdout,
+            ""
+        );
     }
     assert_eq!(folder.read("w.yaml"), WORLD);
 }
@@ -78,15 +85,24 @@ fn a_swallowed_unsupported_call_turns_0_into_3() {
 #[test]
 fn findings_are_summed_up_and_only_strict_makes_them_fail() {
     let folder = folder();
-    folder.write("s.sh", "for n in a b; do gh api repos/acme/app/labels -f name=$n -f colorr=1 --silent; done; true");
+    folder.write(
+        "s.sh",
+        "for n in a b; do gh api repos/acme/app/labels -f name=$n -f colorr=1 --silent; done; true",
+    );
     let ran = folder.sh("ghsim exec -- sh s.sh").exits(0);
     assert_eq!(
         ran.stderr,
         "ghsim: 1 finding\n  ignored-key: `colorr` is ignored by issues/create-label; did you mean `color`? (2 times)"
     );
 
-    folder.sh("ghsim exec --strict --log log -- sh s.sh").exits(1).says("ghsim --strict: `colorr` is ignored");
-    assert_has(&json_lines(&folder.read("log"))[0], &json!({"status": 422, "refused": true, "effects": []}));
+    folder
+        .sh("ghsim exec --strict --log log -- sh s.sh")
+        .exits(1)
+        .says("ghsim --strict: `colorr` is ignored");
+    assert_has(
+        &json_lines(&folder.read("log"))[0],
+        &json!({"status": 422, "refused": true, "effects": []}),
+    );
     folder.sh("ghsim exec --strict -- gh label create new").exits(0);
 }
 
@@ -107,9 +123,15 @@ fn the_log_file_gets_a_page_that_stayed_unread() {
 #[test]
 fn a_saved_world_goes_on_where_it_stopped() {
     let folder = folder();
-    folder.write("f.yaml", "extends: w.yaml\nfaults: [{match: users/get-authenticated, status: 500, times: 2}]");
-    folder.sh("ghsim exec f.yaml --save s.state -- sh -c 'gh label create kept; ! gh api user'").exits(0);
-    let script = "gh api repos/acme/app/labels/kept -q .name; ! gh api user --silent; gh api user -q .login";
+    folder.write(
+        "f.yaml",
+        "extends: w.yaml\nfaults: [{match: users/get-authenticated, status: 500, times: 2}]",
+    );
+    folder
+        .sh("ghsim exec f.yaml --save s.state -- sh -c 'gh label create kept; ! gh api user'")
+        .exits(0);
+    let script =
+        "gh api repos/acme/app/labels/kept -q .name; ! gh api user --silent; gh api user -q .login";
     assert_eq!(folder.sh(&format!("ghsim exec s.state -- sh -ec '{script}'")).ok(), "kept\nalice");
 }
 
@@ -117,14 +139,23 @@ fn a_saved_world_goes_on_where_it_stopped() {
 fn a_fault_that_never_fires_is_pointed_out() {
     let folder = folder();
     folder.write("f.yaml", "faults:\n  - {match: issues/create, status: 500}");
-    folder.sh("ghsim exec f.yaml -- true").exits(0).says("f.yaml:2").says("the fault on `issues/create` never fired");
+    folder
+        .sh("ghsim exec f.yaml -- true")
+        .exits(0)
+        .says("f.yaml:2")
+        .says("the fault on `issues/create` never fired");
 }
 
 #[test]
 fn graphql_can_be_checked_against_another_schema() {
     let folder = folder();
-    folder.write("new.graphql", "type Query { viewer: User! }\ntype User { login: String!\n mood: String }");
-    let ask = |field: &str| folder.sh(&format!("ghsim exec --schema new.graphql -- sh -c 'gh api graphql -f query={{viewer{{{field}}}}} || true'"));
+    folder.write(
+        "new.graphql",
+        "type Query { viewer: User! }\ntype User { login: String!\n mood: String }",
+    );
+    let ask = |field: &str| {
+        folder.sh(&format!("ghsim exec --schema new.graphql -- sh -c 'gh api graphql -f query={{viewer{{{field}}}}} || true'"))
+    };
     ask("login").exits(0).says("octocat");
     ask("mood").exits(3).says("unsupported: User.mood");
     ask("name").exits(0).says("invalid-request: Field 'name' doesn't exist");
@@ -142,6 +173,9 @@ fn an_outside_host_is_refused_until_it_is_allowed() {
     assert_eq!(outside.calls().unwrap(), []);
 
     folder.sh(&format!("ghsim exec --allow-host {host} --log log {curl}")).exits(0).says("octocat");
-    assert_has(&json_lines(&folder.read("log")), &json!([{"via": "network", "host": host, "allowed": true}]));
+    assert_has(
+        &json_lines(&folder.read("log")),
+        &json!([{"via": "network", "host": host, "allowed": true}]),
+    );
     folder.write("open.yaml", cure).sh(&format!("ghsim exec open.yaml {curl}")).exits(0);
 }

@@ -22,12 +22,17 @@ fn skip_and_times_count_matching_calls() {
     let hub = hub("{match: issues/list-labels-for-repo, status: 500, skip: 1, times: 2}");
     hub.get("/user").ok();
     assert_eq!(statuses(&hub, 4), [200, 500, 500, 200]);
-    assert_has(&calls(&hub)[2], &json!({"status": 500, "fault": "status 500", "op": "issues/list-labels-for-repo"}));
+    assert_has(
+        &calls(&hub)[2],
+        &json!({"status": 500, "fault": "status 500", "op": "issues/list-labels-for-repo"}),
+    );
 }
 
 #[test]
 fn faults_on_one_call_take_turns() {
-    let hub = hub("{match: GET /repos/*/*/labels, status: 502, times: 1}, {match: 'issues/*', status: 503, times: 1}");
+    let hub = hub(
+        "{match: GET /repos/*/*/labels, status: 502, times: 1}, {match: 'issues/*', status: 503, times: 1}",
+    );
     assert_eq!(statuses(&hub, 3), [502, 503, 200]);
 }
 
@@ -42,7 +47,9 @@ fn a_path_matches_however_the_client_spells_it() {
 #[test]
 fn faults_switch_on_and_off_in_mid_run() {
     let hub = hub("");
-    hub.sim.step("faults: [{match: GET /**, status: 503, message: Down, headers: {x-why: test}}]").unwrap();
+    hub.sim
+        .step("faults: [{match: GET /**, status: 503, message: Down, headers: {x-why: test}}]")
+        .unwrap();
     let answer = hub.get(LABELS);
     assert_eq!(answer.header("x-why"), "test");
     answer.refuses(503, "Down");
@@ -71,16 +78,24 @@ fn a_write_lands_only_if_the_fault_says_so() {
 fn an_effect_matches_by_any_door() {
     let hub = hub("{match: {effect: label}, error: FORBIDDEN}");
     hub.post(LABELS, json!({"name": "a"})).status(403);
-    assert_has(&create_by_graphql(&hub), &json!({"data": {"a": null}, "errors": [{"type": "FORBIDDEN", "path": ["a"]}]}));
+    assert_has(
+        &create_by_graphql(&hub),
+        &json!({"data": {"a": null}, "errors": [{"type": "FORBIDDEN", "path": ["a"]}]}),
+    );
     assert_eq!(hub.effects(), []);
 }
 
 #[test]
 fn a_graphql_error_leaves_the_rest_of_the_data() {
     const QUERY: &str = r#"{ viewer { login } repository(owner: "acme", name: "app") { name labels(first: 2) { nodes { name } } } }"#;
-    let answer = hub("{match: query.repository, error: NOT_FOUND, message: Gone}").graphql(QUERY, json!({})).json;
+    let answer = hub("{match: query.repository, error: NOT_FOUND, message: Gone}")
+        .graphql(QUERY, json!({}))
+        .json;
     let errors = json!([{"type": "NOT_FOUND", "message": "Gone", "path": ["repository"]}]);
-    assert_has(&answer, &json!({"data": {"viewer": {"login": "octocat"}, "repository": null}, "errors": errors}));
+    assert_has(
+        &answer,
+        &json!({"data": {"viewer": {"login": "octocat"}, "repository": null}, "errors": errors}),
+    );
 
     let deep = hub("{match: query.repository, error: FORBIDDEN, path: repository.labels.nodes.1}");
     deep.data(r#"{ repository(owner: "acme", name: "app") { name } }"#, json!({}));
@@ -90,20 +105,29 @@ fn a_graphql_error_leaves_the_rest_of_the_data() {
 
     let landed = hub("{match: mutation.createLabel, error: INTERNAL, applied: true}");
     assert_has(&create_by_graphql(&landed), &json!({"data": {"a": null}}));
-    assert_has(&calls(&landed)[1], &json!({"status": 200, "error": "Something went wrong while executing your query.", "effects": [{}]}));
+    assert_has(
+        &calls(&landed)[1],
+        &json!({"status": 200, "error": "Something went wrong while executing your query.", "effects": [{}]}),
+    );
 }
 
 #[test]
 fn rate_limits_look_like_githubs() {
-    let hub = hub("{match: GET /user, kind: secondary_rate_limit, status: 429, retry_after: 5}, {match: /**, kind: rate_limit}");
+    let hub = hub(
+        "{match: GET /user, kind: secondary_rate_limit, status: 429, retry_after: 5}, {match: /**, kind: rate_limit}",
+    );
     let secondary = hub.get("/user").status(429);
     assert_eq!(secondary.header("retry-after"), "5");
     assert_ne!(secondary.header("x-ratelimit-remaining"), "0");
     assert!(secondary.text().contains("secondary rate limit"));
 
     let primary = hub.get(LABELS).status(403);
-    assert_eq!((primary.header("x-ratelimit-remaining"), primary.header("x-ratelimit-used")), ("0", "5000"));
-    hub.graphql("{viewer{login}}", json!({})).is(200, json!({"errors": [{"type": "RATE_LIMITED"}]}));
+    assert_eq!(
+        (primary.header("x-ratelimit-remaining"), primary.header("x-ratelimit-used")),
+        ("0", "5000")
+    );
+    hub.graphql("{viewer{login}}", json!({}))
+        .is(200, json!({"errors": [{"type": "RATE_LIMITED"}]}));
 }
 
 #[test]
@@ -114,9 +138,14 @@ fn an_html_page_is_no_json() {
 
 #[test]
 fn a_hang_or_a_long_delay_outlasts_the_client_but_not_settling() {
-    for (keys, logged) in [("kind: hang", json!({"fault": "hang", "effects": []})), ("delay: 1h", json!({"status": 201, "effects": [{}]}))] {
+    for (keys, logged) in [
+        ("kind: hang", json!({"fault": "hang", "effects": []})),
+        ("delay: 1h", json!({"status": 201, "effects": [{}]})),
+    ] {
         let hub = hub(&format!("{{match: issues/create-label, {keys}}}"));
-        let curl = format!(r#"curl -m 1 -H "Authorization: token $GH_TOKEN" -d '{{"name":"a"}}' $GH_SIM_URL{LABELS}"#);
+        let curl = format!(
+            r#"curl -m 1 -H "Authorization: token $GH_TOKEN" -d '{{"name":"a"}}' $GH_SIM_URL{LABELS}"#
+        );
         hub.sh(&curl).exits(28);
         hub.sim.settle();
         assert_has(&calls(&hub), &json!([logged]));
@@ -126,9 +155,17 @@ fn a_hang_or_a_long_delay_outlasts_the_client_but_not_settling() {
 
 #[test]
 fn small_pages_still_lead_to_the_whole_list() {
-    let hub = hub("{match: issues/list-labels-for-repo, page_size: 2}, {match: query.repository, page_size: 4}");
-    assert_eq!(hub.get(&format!("{LABELS}?per_page=100")).each("", "name"), json!(["bug", "documentation"]));
-    assert_eq!(hub.sh("gh api --paginate repos/acme/app/labels -q '.[].name' | wc -l").ok().trim(), "9");
+    let hub = hub(
+        "{match: issues/list-labels-for-repo, page_size: 2}, {match: query.repository, page_size: 4}",
+    );
+    assert_eq!(
+        hub.get(&format!("{LABELS}?per_page=100")).each("", "name"),
+        json!(["bug", "documentation"])
+    );
+    assert_eq!(
+        hub.sh("gh api --paginate repos/acme/app/labels -q '.[].name' | wc -l").ok().trim(),
+        "9"
+    );
     assert_eq!(hub.sh("gh label list | wc -l").ok().trim(), "9");
     assert_eq!(hub.sim.calls().unwrap().iter().filter(|call| call.by_gh).count(), 3);
 }
@@ -136,7 +173,8 @@ fn small_pages_still_lead_to_the_whole_list() {
 #[test]
 fn the_world_can_win_a_race() {
     let hub = hub("{match: {effect: label.created}, times: 1, before: [{gh: label create new}]}");
-    hub.post(LABELS, json!({"name": "new"})).is(422, json!({"errors": [{"code": "already_exists"}]}));
+    hub.post(LABELS, json!({"name": "new"}))
+        .is(422, json!({"errors": [{"code": "already_exists"}]}));
     let expected = json!([{"via": "rest", "world": true}, {"via": "gh", "world": true}, {"status": 422, "fault": "before"}]);
     assert_has(&calls(&hub), &expected);
     assert_eq!(hub.effects(), []);
@@ -179,6 +217,9 @@ fn git_faults_count_commands() {
 #[test]
 fn a_push_can_lose_a_race() {
     let hub = hub("{match: git push, times: 1, before: [{push: {files: {theirs: x}}}]}");
-    hub.sh("git clone https://github.com/acme/app; cd app; git commit --allow-empty -m Mine; git push").fails_with("rejected");
+    hub.sh(
+        "git clone https://github.com/acme/app; cd app; git commit --allow-empty -m Mine; git push",
+    )
+    .fails_with("rejected");
     hub.sh("cd app; git pull --rebase; git push; test -f theirs").ok();
 }

@@ -32,13 +32,16 @@ fn a_page_is_unread_only_if_the_reader_stops_at_a_usual_size() {
 #[test]
 fn paging_by_link_or_by_gh_is_no_finding() {
     let hub = Hub::new(LONG_LIST);
-    hub.sh("gh api --paginate repos/acme/app/labels; gh label list --limit 100; gh label list").ok();
+    hub.sh("gh api --paginate repos/acme/app/labels; gh label list --limit 100; gh label list")
+        .ok();
     assert_eq!(kinds(&hub), NONE);
     hub.sh("gh alias set first 'api repos/acme/app/labels'; gh first").ok();
     assert_eq!(
         hub.findings(FindingKind::UnreadPage),
-        ["issues/list-labels-for-repo has more than was read of /repos/acme/app/labels: page 2 was never asked for; \
-          follow the `Link` header, as `gh api --paginate` does"]
+        [
+            "issues/list-labels-for-repo has more than was read of /repos/acme/app/labels: page 2 was never asked for; \
+          follow the `Link` header, as `gh api --paginate` does"
+        ]
     );
 }
 
@@ -48,12 +51,18 @@ fn a_graphql_connection_is_unread_until_its_cursor_is_used() {
         labels(first: $size, after: $after) { nodes { name } pageInfo { endCursor } } } }"#;
     let hub = Hub::new(LONG_LIST);
     hub.data(QUERY, json!({"size": 10}));
-    hub.data(r#"{ repository(owner: "acme", name: "app") { labels(first: 100) { totalCount } } }"#, json!({}));
+    hub.data(
+        r#"{ repository(owner: "acme", name: "app") { labels(first: 100) { totalCount } } }"#,
+        json!({}),
+    );
     assert_eq!(kinds(&hub), NONE);
 
     let first = hub.data(QUERY, json!({"size": 100}));
     assert!(hub.findings(FindingKind::UnreadPage)[0].starts_with("`Repository.labels` has more"));
-    hub.data(QUERY, json!({"size": 100, "after": first["repository"]["labels"]["pageInfo"]["endCursor"]}));
+    hub.data(
+        QUERY,
+        json!({"size": 100, "after": first["repository"]["labels"]["pageInfo"]["endCursor"]}),
+    );
     assert_eq!(kinds(&hub), NONE);
 }
 
@@ -76,15 +85,21 @@ print(repo.get_labels().totalCount, len(list(repo.get_labels())), len(list(repo.
 
 #[test]
 fn a_retry_is_early_until_the_announced_time_has_passed() {
-    for (fault, header) in [("secondary_rate_limit", "retry-after"), ("rate_limit", "x-ratelimit-reset")] {
-        let hub = Hub::new(&format!("faults: [{{match: users/get-authenticated, kind: {fault}, times: 2}}]"));
+    for (fault, header) in
+        [("secondary_rate_limit", "retry-after"), ("rate_limit", "x-ratelimit-reset")]
+    {
+        let hub = Hub::new(&format!(
+            "faults: [{{match: users/get-authenticated, kind: {fault}, times: 2}}]"
+        ));
         hub.get("/user").status(403);
         hub.get("/users/octocat").ok();
         assert_eq!(kinds(&hub), NONE);
         hub.get("/user").status(403);
         hub.advance(60);
         hub.get("/user").ok();
-        let message = format!("users/get-authenticated was retried too early; wait for as long as the `{header}` header says");
+        let message = format!(
+            "users/get-authenticated was retried too early; wait for as long as the `{header}` header says"
+        );
         assert_eq!(hub.findings(FindingKind::EarlyRetry), [message]);
     }
 }
@@ -105,22 +120,31 @@ fn a_token_leaks_to_a_storage_host_but_not_to_raw_files() {
     hub.get("https://raw.githubusercontent.com/acme/app/main/README.md");
     assert_eq!(hub.findings(FindingKind::TokenLeak), NONE);
     hub.get("https://objects.githubusercontent.com/logs/1");
-    assert!(hub.findings(FindingKind::TokenLeak)[0].starts_with("a token was sent to objects.githubusercontent.com"));
+    assert!(
+        hub.findings(FindingKind::TokenLeak)[0]
+            .starts_with("a token was sent to objects.githubusercontent.com")
+    );
     hub.take_unsupported();
 }
 
 #[test]
 fn gh_refusing_its_arguments_is_an_invalid_request() {
     let hub = Hub::new("");
-    hub.sh("gh label list --json nmae || gh label list --bogus || gh label delete none --yes || true").ok();
+    hub.sh(
+        "gh label list --json nmae || gh label list --bogus || gh label delete none --yes || true",
+    )
+    .ok();
     assert_eq!(kinds(&hub), ["invalid-request"; 2]);
     assert!(hub.findings(FindingKind::InvalidRequest)[0].contains("nmae"));
 }
 
 #[test]
 fn ghs_own_requests_raise_only_refused_writes() {
-    let hub = Hub::new("tokens: {reader: {user: octocat, permissions: {issues: read}}}\nrepos: {acme/app: {}}");
-    hub.sh("gh -R acme/app label edit bug --name defect; gh repo view acme/app; gh auth status").ok();
+    let hub = Hub::new(
+        "tokens: {reader: {user: octocat, permissions: {issues: read}}}\nrepos: {acme/app: {}}",
+    );
+    hub.sh("gh -R acme/app label edit bug --name defect; gh label list --search x; gh auth status")
+        .ok();
     assert_eq!(kinds(&hub), NONE);
     hub.sh("GH_TOKEN=$GH_SIM_TOKEN_READER gh label create new || true").ok();
     assert_eq!(kinds(&hub), ["refused-write"]);
@@ -129,15 +153,20 @@ fn ghs_own_requests_raise_only_refused_writes() {
 #[test]
 fn a_deprecation_gives_its_removal_date() {
     let hub = Hub::new("");
-    hub.graphql(r#"{ repository(owner: "acme", name: "app") { squashPrTitleUsedAsDefault } }"#, json!({}));
+    hub.graphql(
+        r#"{ repository(owner: "acme", name: "app") { squashPrTitleUsedAsDefault } }"#,
+        json!({}),
+    );
     let found = hub.findings(FindingKind::Deprecated);
-    assert!(found[0].contains("Removal on 20"), "{found:?}");
+    assert!(found[0].contains("is removed on 2023-04-01"), "{found:?}");
     hub.take_unsupported();
 }
 
 #[test]
 fn a_call_that_a_fault_replaces_raises_nothing() {
-    let hub = Hub::new(&format!("{LONG_LIST}\nfaults: [{{match: POST /**, status: 403}}, {{match: GET /**, page_size: 2}}]"));
+    let hub = Hub::new(&format!(
+        "{LONG_LIST}\nfaults: [{{match: POST /**, status: 403}}, {{match: GET /**, page_size: 2}}]"
+    ));
     hub.post(LABELS, json!({"name": "a", "colorr": "1"})).status(403);
     hub.get(LABELS).ok();
     assert_eq!(kinds(&hub), NONE);

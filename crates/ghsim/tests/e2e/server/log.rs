@@ -6,7 +6,8 @@ fn each_door_has_its_line() {
     let hub = Hub::new("");
     hub.sh("gh label create new -c ff0000
         echo '{viewer{login}}' | gh api graphql -F query=@-
-        git ls-remote https://github.com/acme/app").ok();
+        git ls-remote https://github.com/acme/app")
+        .ok();
     hub.get("/repos/acme/app/labels/none?page=2").status(404);
     let expected = json!([
         {"seq": 1, "via": "rest", "op": "issues/create-label", "actor": "octocat", "host": "api.github.com",
@@ -25,7 +26,9 @@ fn each_door_has_its_line() {
 
 #[test]
 fn no_credential_reaches_the_log() {
-    let hub = Hub::new("tokens: {fixed: {user: octocat, scopes: [repo], value: open-sesame}}\nrepos: {acme/app: {}}");
+    let hub = Hub::new(
+        "tokens: {fixed: {user: octocat, scopes: [repo], value: open-sesame}}\nrepos: {acme/app: {}}",
+    );
     let foreign = format!("ghp_{}", "x".repeat(36));
     hub.sh(&format!(
         r#"gh api repos/acme/app/labels -f name=a -f "description=$GH_TOKEN" -H "Authorization: token open-sesame"

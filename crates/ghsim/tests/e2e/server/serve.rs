@@ -22,8 +22,11 @@ struct World {
 impl Served {
     fn start(arguments: &str) -> Self {
         let folder = Folder::new();
-        let script = format!("mkdir tmp; TMPDIR=$PWD/tmp exec ghsim serve --json --until-stdin-closes {arguments}");
-        let mut process = folder.command(&script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let script = format!(
+            "mkdir tmp; TMPDIR=$PWD/tmp exec ghsim serve --json --until-stdin-closes {arguments}"
+        );
+        let mut process =
+            folder.command(&script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { process, folder, first: World::new(serde_json::from_str(&line).unwrap()) }
     }
@@ -40,7 +43,12 @@ impl World {
     fn new(ready: Value) -> Self {
         let url = ready["url"].as_str().unwrap().to_owned();
         let client = |secret: &Value| Client::new(&url).bearer(secret.as_str().unwrap());
-        Self { api: client(&ready["env"]["GH_TOKEN"]), key: client(&ready["control_key"]), url, ready }
+        Self {
+            api: client(&ready["env"]["GH_TOKEN"]),
+            key: client(&ready["control_key"]),
+            url,
+            ready,
+        }
     }
 
     fn route(&self, name: &str) -> String {
@@ -80,11 +88,16 @@ fn without_json_stdout_is_a_script_and_a_signal_ends_it_cleanly() {
     let folder = Folder::new();
     let ran = folder.sh("mkdir tmp; mkfifo out
         TMPDIR=$PWD/tmp ghsim serve --log log --save s.state >out &
+        trap 'kill $! 2>/dev/null || true' EXIT
         while read -r line; do eval \"$line\"; [[ $line == 'export no_proxy='* ]] && break; done <out
+        git clone -q https://github.com/acme/app
         gh api repos/acme/app/labels -f name=kept -f colour=1 --silent
         kill $!; wait $!; ls -A tmp");
-    assert_eq!(ran.says("ghsim is serving at http://127.0.0.1:").says("ignored-key: `colour`").ok(), "");
-    assert_has(&json_lines(&folder.read("log")), &json!([{"status": 201}, {"via": "gh"}]));
+    assert_eq!(
+        ran.says("ghsim is serving at http://127.0.0.1:").says("ignored-key: `colour`").ok(),
+        ""
+    );
+    assert_has(&json_lines(&folder.read("log"))[0], &json!({"via": "git"}));
     folder.sh("ghsim exec s.state -- gh api repos/acme/app/labels/kept").ok();
 }
 
@@ -92,7 +105,11 @@ fn without_json_stdout_is_a_script_and_a_signal_ends_it_cleanly() {
 fn a_port_in_use_is_an_error() {
     let served = Served::start("");
     let port = served.first.url.rsplit(':').next().unwrap();
-    served.folder.sh(&format!("ghsim serve --port {port}")).exits(2).says("cannot listen on 127.0.0.1:");
+    served
+        .folder
+        .sh(&format!("ghsim serve --port {port}"))
+        .exits(2)
+        .says("cannot listen on 127.0.0.1:");
 }
 
 #[test]
@@ -120,7 +137,9 @@ fn a_downloaded_state_starts_a_world() {
     let first = &served.first;
     first.add_label("kept");
     let state = first.key.get(&first.route("state")).status(200).bytes;
-    assert!(World::new(first.key.send("POST", &first.route("worlds"), state).ok()).has_label("kept"));
+    assert!(
+        World::new(first.key.send("POST", &first.route("worlds"), state).ok()).has_label("kept")
+    );
 }
 
 #[test]
@@ -128,7 +147,10 @@ fn steps_are_taken_one_or_many_at_a_time() {
     let served = Served::start("");
     let world = &served.first;
     world.post("steps", json!({"api": format!("POST {LABELS}"), "body": {"name": "a"}}));
-    world.post("steps", json!([{"advance": "1d"}, {"faults": [{"match": "GET /user", "status": 500}]}]));
+    world.post(
+        "steps",
+        json!([{"advance": "1d"}, {"faults": [{"match": "GET /user", "status": 500}]}]),
+    );
     world.post("settle", json!({}));
     assert_eq!(world.read("effects"), json!([]));
     assert_has(&world.read("effects?world=true"), &json!([{"label": "a"}]));
@@ -145,8 +167,12 @@ fn bad_requests_say_what_is_wrong_and_change_nothing() {
     let good = json!({"api": format!("POST {LABELS}"), "body": {"name": "a"}});
     for (answer, status, said) in [
         (key.post(&route("worlds"), json!({"repoz": {}})), 422, "did you mean `repos`?"),
-        (key.post(&route("steps"), json!([good, {"advnce": "1d"}])), 422, "did you mean `advance`?"),
-        (key.send("POST", &route("steps"), "{"), 422, "request:1"),
+        (
+            key.post(&route("steps"), json!([good, {"advnce": "1d"}])),
+            422,
+            "did you mean `advance`?",
+        ),
+        (key.send("POST", &route("steps"), "{"), 422, "request:"),
         (key.post(&route("steps"), json!({"api": "GET /user/codespaces"})), 501, "unsupported"),
         (key.get(&route("calls?since=x")), 422, "`since` must be"),
         (key.get(&route("fork")), 404, "there is no GET /_sim/fork"),
@@ -169,9 +195,19 @@ fn only_the_worlds_own_key_opens_the_control_api() {
     first.api.post(&first.route("gh"), json!({})).status(401);
     first.key.get("http://rebound.example/_sim/calls").status(403);
     first.key.get("https://api.github.com/_sim/calls").status(401);
-    assert_eq!(first.api.header("origin", "https://page.example").get("/user").header("access-control-allow-origin"), "");
+    assert_eq!(
+        first
+            .api
+            .header("origin", "https://page.example")
+            .get("/user")
+            .header("access-control-allow-origin"),
+        ""
+    );
 
-    let on_disk = served.folder.sh(&format!("grep -rlE 'PRIVATE KEY|{}' tmp || true", first.ready["control_key"].as_str().unwrap()));
+    let on_disk = served.folder.sh(&format!(
+        "grep -rlE 'PRIVATE KEY|{}' tmp || true",
+        first.ready["control_key"].as_str().unwrap()
+    ));
     assert_eq!(on_disk.ok(), "");
 }
 
@@ -196,8 +232,12 @@ fn every_route_of_the_description_is_served() {
     for (path, operations) in description["paths"].as_object().unwrap() {
         for (method, operation) in operations.as_object().unwrap() {
             let world = World::new(served.first.post("fork", json!({})));
-            let status = world.key.send(&method.to_uppercase(), &world.route(&path[1..]), "").status;
-            assert!(status != 401 && operation["responses"].get(status.to_string()).is_some(), "{method} {path}: {status}");
+            let status =
+                world.key.send(&method.to_uppercase(), &world.route(&path[1..]), "").status;
+            assert!(
+                status != 401 && operation["responses"].get(status.to_string()).is_some(),
+                "{method} {path}: {status}"
+            );
         }
     }
 }

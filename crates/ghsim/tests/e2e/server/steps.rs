@@ -13,7 +13,9 @@ repos:
 
 #[test]
 fn steps_are_outside_faults_findings_quotas_and_effects() {
-    let hub = Hub::new(&format!("{WORLD}\nfaults: [{{match: POST /**, status: 500}}, {{match: gh label, exit: 1}}]"));
+    let hub = Hub::new(&format!(
+        "{WORLD}\nfaults: [{{match: POST /**, status: 500}}, {{match: gh label, exit: 1}}]"
+    ));
     let steps = "[{gh: label create a, as: bob}, {api: POST /repos/acme/app/labels, body: {name: b, colorr: x}}]";
     hub.sim.step(steps).unwrap();
     let expected = json!([
@@ -36,9 +38,13 @@ fn pushes_checks_and_statuses_need_no_client() {
 - status: {pull: 2, context: ci/legacy, state: success}",
         )
         .unwrap();
-    assert_eq!(hub.sh("git clone -q -b fix https://github.com/acme/app; cat app/a.txt").ok(), "newer");
+    assert_eq!(
+        hub.sh("git clone -q -b fix https://github.com/acme/app; cat app/a.txt").ok(),
+        "newer"
+    );
     let calls = hub.sim.calls().unwrap();
-    let events: Vec<_> = calls.iter().flat_map(|call| &call.effects).map(|effect| effect.event.as_str()).collect();
+    let events: Vec<_> =
+        calls.iter().flat_map(|call| &call.effects).map(|effect| effect.event.as_str()).collect();
     for event in ["push", "pull_request.synchronize", "check_run.completed", "status"] {
         assert!(events.contains(&event), "{event} is not among {events:?}");
     }

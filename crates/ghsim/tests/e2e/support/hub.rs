@@ -45,9 +45,7 @@ impl Hub {
         let mut routing = self.sim.env();
         let wrapper = env::split_paths(&routing.remove("PATH").unwrap()).next();
         let path = wrapper.into_iter().chain(Folder::search_path());
-        command
-            .envs(routing.iter().filter(|(_, value)| !value.is_empty()))
-            .env("PATH", env::join_paths(path).unwrap());
+        command.envs(routing).env("PATH", env::join_paths(path).unwrap());
         command
     }
 

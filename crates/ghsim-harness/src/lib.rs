@@ -1,1 +1,34 @@
 //! Scenarios, expectations and verdicts.
+//!
+//! A [`Suite`] is the [`Case`]s that a command line means. [`play`] runs one on a fresh world and
+//! gives its [`Evidence`]; [`grade`] holds a [`Scenario`] against evidence, new or kept, and gives
+//! [`Problem`]s. [`run_case`] does both and keeps the outcome. [`report`] turns results into text,
+//! and prints nothing.
+
+pub mod pairing;
+pub mod report;
+pub mod scenario;
+
+mod control;
+mod error;
+mod evidence;
+mod grade;
+mod jq;
+mod matcher;
+mod problem;
+mod run;
+mod suite;
+
+pub use control::equip;
+pub use error::{Error, Result};
+pub use evidence::{
+    Answer, Checkpoint, Ending, Evidence, FileChange, Printed, Redactor, SeenEffect, SeenFiles,
+    SeenRun, StepRecord, Window, create_run_folder, write_atomically,
+};
+pub use grade::{grade, grade_window};
+pub use matcher::Matcher;
+pub use problem::{Detail, Excerpt, Form, GoldenUpdate, Problem, ProblemKind, Verdict, verdict};
+pub use report::{CaseId, CaseResult, Explain, Screen, Summary};
+pub use run::{Interrupt, Observer, Outcome, Played, RunOptions, play, run_case};
+pub use scenario::{Action, Case, Expect, Scenario, Step, Subject, scenario_schema};
+pub use suite::{Progress, Selection, Shard, Suite};

@@ -70,8 +70,7 @@ impl WorldArgs {
             api: Api { schema, ..Api::default() },
             strict: self.strict,
             allow: self.allow_host,
-            wrapper: std::env::current_exe().ok(),
-            ..Options::default()
+            ..options()
         };
         if let Some((file, _)) = &log {
             let file = file.clone();
@@ -145,6 +144,11 @@ fn create_log(path: &Path, others: &[&Option<PathBuf>]) -> Result<File> {
 fn read_schema(path: &Path) -> Result<Schema> {
     Schema::parse(&ghsim_yaml::read_text(path)?)
         .with_context(|| format!("{} is not a GraphQL schema", path.display()))
+}
+
+/// What every world of this command has.
+pub(crate) fn options() -> Options {
+    Options { wrapper: std::env::current_exe().ok(), equip: vec![ghsim_harness::equip], ..Options::default() }
 }
 
 pub(crate) fn runtime() -> Result<Runtime> {

@@ -5,6 +5,9 @@ mod init;
 mod schema;
 mod serve;
 mod world;
+mod report;
+mod serve;
+mod test;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -31,6 +34,10 @@ pub(crate) enum Command {
     ///
     /// Save it, and start a YAML file with `# yaml-language-server: $schema=FILE`.
     Schema(schema::Args),
+    /// Run scenarios, and say whether the subject did the right thing
+    Test(test::Args),
+    /// Reprint, merge or publish finished runs
+    Report(report::Args),
 }
 
 impl Command {
@@ -41,6 +48,8 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::World(args) => world::run(args),
             Self::Schema(args) => schema::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Report(args) => report::run(args),
         }
     }
 }

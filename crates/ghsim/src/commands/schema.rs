@@ -12,11 +12,13 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
     World,
+    Scenario,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let schema = match args.kind {
         Kind::World => ghsim_world::schema(),
+        Kind::Scenario => ghsim_harness::scenario_schema(),
     };
     terminal::data(serde_json::to_string_pretty(&schema)?)?;
     Ok(Exit::GOOD)

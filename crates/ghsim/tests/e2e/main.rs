@@ -12,3 +12,4 @@ mod issues;
 mod paging;
 mod pulls;
 mod repos;
+mod scenarios;

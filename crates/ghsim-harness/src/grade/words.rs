@@ -1,0 +1,113 @@
+//! Effects and calls in a line each.
+
+use serde_json::Value;
+
+use crate::{Problem, SeenEffect, Window, matcher::show};
+
+const MOST_LISTED: usize = 8;
+
+pub(super) fn text<'a>(record: &'a Value, field: &str) -> &'a str {
+    record[field].as_str().unwrap_or_default()
+}
+
+/// `issues.closed on acme/app#1`.
+pub(super) fn effect_name(effect: &SeenEffect) -> String {
+    let (event, repo) = (effect.event(), text(&effect.fields, "repo"));
+    match effect.fields["number"].as_u64() {
+        Some(number) => format!("{event} on {repo}#{number}"),
+        None if repo.is_empty() => event.to_owned(),
+        None => format!("{event} on {repo}"),
+    }
+}
+
+/// The name, the actor and the other facts.
+pub(super) fn effect_line(effect: &SeenEffect) -> String {
+    let told = ["event", "repo", "number", "actor", "derived", "content"];
+    let facts = effect.fields.as_object().into_iter().flatten();
+    let facts = facts.filter(|(key, value)| !told.contains(&key.as_str()) && !value.is_null());
+    let mut facts: Vec<_> = facts.map(|(key, value)| format!("{key}: {}", show(value))).collect();
+    // A long body would push the short facts off the line.
+    facts.sort_by_key(|fact| fact.starts_with("body:"));
+    let derived = if effect.is_derived() { " (derived)" } else { "" };
+    let head = format!("{} by {}{derived}", effect_name(effect), text(&effect.fields, "actor"));
+    [head].into_iter().chain(facts).collect::<Vec<_>>().join(", ")
+}
+
+/// `#3 POST /repos/acme/app/issues → 201 (issues/create)`.
+pub(super) fn call_line(call: &Value) -> String {
+    let (via, op) = (text(call, "via"), text(call, "op"));
+    let (what, note) = match via {
+        "gh" => (gh_command(call), ""),
+        "rest" => (format!("{} {}", text(call, "method"), text(call, "path")), op),
+        "graphql" => (format!("GraphQL {op}"), ""),
+        _ if op.is_empty() => (format!("{via} {}", text(call, "host")), ""),
+        "git" => (format!("{} {}", op.replace('/', " "), text(call, "path").split(".git").next().unwrap_or_default().trim_start_matches('/')), ""),
+        _ => (format!("{via} {op}"), ""),
+    };
+    let outcome = match (call["status"].as_u64(), call["exit"].as_i64()) {
+        (Some(status), _) => format!(" → {status}"),
+        (_, Some(exit)) => format!(" → exit {exit}"),
+        _ => String::new(),
+    };
+    let fault = call["fault"].as_str().map(|fault| format!("injected: {fault}")).unwrap_or_default();
+    let notes: Vec<_> = [note, text(call, "error"), &fault].into_iter().filter(|n| !n.is_empty()).collect();
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+    format!("#{} {}{outcome}{notes}", call["seq"], what.trim_end())
+}
+
+fn gh_command(call: &Value) -> String {
+    let argv = call["argv"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    shell_words(["gh"].into_iter().chain(argv))
+}
+
+/// Words as a shell would want them, quoted only where it must be.
+pub(crate) fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let quoted = words.into_iter().map(|word| {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+%".contains(c);
+        match !word.is_empty() && word.chars().all(is_plain) {
+            true => word.to_owned(),
+            false => format!("'{}'", word.replace('\'', r"'\''")),
+        }
+    });
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn is_http(call: &Value) -> bool {
+    matches!(text(call, "via"), "rest" | "graphql" | "git")
+}
+
+/// The first few, and how many more there are.
+pub(super) fn listed(lines: impl IntoIterator<Item = String>) -> String {
+    let mut lines: Vec<_> = lines.into_iter().map(|line| line.replace('\n', "\\n")).collect();
+    if lines.len() > MOST_LISTED + 1 {
+        let more = lines.len() - MOST_LISTED;
+        lines.splice(MOST_LISTED.., [format!("… and {more} more")]);
+    }
+    lines.join("\n")
+}
+
+/// Adds the calls that did it, and the steps that made them.
+pub(super) fn with_calls(problem: Problem, window: &Window, calls: &[&Value]) -> Problem {
+    let mut calls = calls.to_vec();
+    calls.retain(|call| call["via"] != "github");
+    calls.dedup_by_key(|call| call["seq"].as_u64());
+    let mut steps: Vec<_> = calls.iter().filter_map(|call| window.step_of(call)).collect();
+    steps.dedup_by_key(|step| step.index);
+    let steps = steps.iter().map(|step| {
+        let mut lines = step.command.trim().lines();
+        let first = lines.next().unwrap_or_default();
+        format!("step {}: {first}{}", step.index + 1, if lines.next().is_some() { " …" } else { "" })
+    });
+    let label = if calls.len() == 1 { "call" } else { "calls" };
+    problem.detail(label, listed(calls.iter().map(|call| call_line(call)))).detail("during", listed(steps))
+}
+
+/// The calls that GitHub turned down, which often tell why something did not happen.
+pub(super) fn refused<'a>(calls: impl IntoIterator<Item = &'a Value>) -> String {
+    let is_refused = |call: &&Value| {
+        let is_challenge = call["via"] == "git" && call["status"] == 401;
+        let is_error = call["status"].as_u64().is_some_and(|status| status >= 400) || !call["error"].is_null();
+        is_http(call) && is_error && !is_challenge
+    };
+    listed(calls.into_iter().filter(is_refused).map(call_line))
+}

@@ -1,0 +1,34 @@
+use std::path::Path;
+
+use super::{CaseResult, Summary, screen::plain_account};
+use crate::Verdict;
+
+/// A GitHub Actions workflow command for each case that failed or was blocked. GitHub wants paths
+/// from the repository's `root`.
+pub fn annotations(summary: &Summary, root: Option<&Path>) -> String {
+    let bad = |result: &&CaseResult| matches!(result.verdict, Verdict::Failed | Verdict::Blocked);
+    summary.results.iter().filter(bad).map(|result| annotation(result, root)).collect()
+}
+
+fn annotation(result: &CaseResult, root: Option<&Path>) -> String {
+    let place = result.problems.iter().find_map(|problem| problem.place.as_ref());
+    let (file, line) = place.map_or((&result.id.file, 1), |place| (&place.file, place.line));
+    let from_root = root.and_then(|root| {
+        let (file, root) = (Path::new(file).canonicalize().ok()?, root.canonicalize().ok()?);
+        Some(file.strip_prefix(root).ok()?.display().to_string())
+    });
+    format!(
+        "::error file={},line={line},title={}::{}\n",
+        property(from_root.as_ref().unwrap_or(file)),
+        property(&format!("{}: {}", result.verdict, result.id.title())),
+        data(&plain_account(result)),
+    )
+}
+
+fn data(text: &str) -> String {
+    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}

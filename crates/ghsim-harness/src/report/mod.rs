@@ -1,0 +1,20 @@
+//! A run's results, and the forms in which people and machines read them.
+
+mod annotations;
+mod comment;
+mod junit;
+mod markdown;
+mod screen;
+mod snapshot;
+mod summary;
+mod trace;
+
+pub use annotations::annotations;
+pub use comment::comment;
+pub use junit::junit;
+pub use markdown::markdown;
+pub use screen::{Screen, result_line};
+pub use snapshot::snapshot;
+pub(crate) use summary::{RESULT_FILE, SUMMARY_FILE};
+pub use summary::{CaseId, CaseResult, Explain, Summary};
+pub use trace::{Requirement, trace};

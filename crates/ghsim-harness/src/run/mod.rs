@@ -1,0 +1,159 @@
+//! The life of one run: a fresh world, the steps, the evidence, the verdict.
+
+mod limit;
+mod observer;
+mod player;
+mod services;
+mod shell;
+mod steps;
+mod versions;
+mod workspace;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use ghsim_world::{Fault, Seed};
+use jiff::Timestamp;
+use serde_json::Value;
+
+pub use limit::Interrupt;
+pub use observer::Observer;
+pub use player::play;
+pub(crate) use shell::set_up;
+
+use crate::{
+    Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, problem::reason,
+    evidence::Folder, grade, report::RESULT_FILE, verdict, write_atomically,
+};
+
+/// How often a wait looks again.
+const POLL: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Default)]
+pub struct RunOptions {
+    /// How each world is served.
+    pub server: ghsim_server::Options,
+    /// Faults besides the world's own.
+    pub faults: Vec<Fault>,
+    /// Variables for the subject's steps and services.
+    pub variables: Vec<(String, String)>,
+    /// Whether to write golden files.
+    pub update: bool,
+    /// The folder for this run's evidence, which replaces what it holds.
+    pub evidence: Option<PathBuf>,
+    pub interrupt: Interrupt,
+}
+
+/// All that a run leaves. Secrets are still in it; `redactor` knows them.
+pub struct Played {
+    /// With this run's ports and SHAs.
+    pub scenario: Scenario,
+    pub evidence: Evidence,
+    /// The whole call log, the world's steps included.
+    pub log: Vec<Value>,
+    /// The world as the run left it, if one started.
+    pub world: Option<Seed>,
+    /// What changed in the workspace, if there is one.
+    pub diff: Option<String>,
+    pub redactor: Redactor,
+}
+
+pub struct Outcome {
+    /// Without secrets.
+    pub result: CaseResult,
+    pub played: Played,
+}
+
+/// Plays, grades and keeps one case. Whatever goes wrong is in the result.
+pub async fn run_case(case: &Case, options: &RunOptions) -> Outcome {
+    let start = Instant::now();
+    if let Some(folder) = &options.evidence {
+        // Usually there is none. If one stays, writing into it says why.
+        let _ = fs::remove_dir_all(folder);
+    }
+    let played = play(case, options).await;
+    let mut problems = grade(&played.scenario, &played.evidence);
+    if options.update {
+        problems = update_goldens(&played, problems);
+    }
+    let unkept = |error: crate::Error| Problem::new(ProblemKind::Infrastructure, error.to_string());
+    let folder = options.evidence.as_deref();
+    problems.extend(folder.and_then(|folder| played.keep(folder).err()).map(unkept));
+
+    let conclude = |problems| CaseResult {
+        duration_ms: millis(start.elapsed()),
+        evidence: folder.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned()),
+        ..played.result(case, problems)
+    };
+    let mut result = conclude(problems.clone());
+    if let Some(Err(error)) = folder.map(|path| played.folder(path).json(RESULT_FILE, &result)) {
+        problems.push(unkept(error));
+        result = conclude(problems);
+    }
+    Outcome { result, played }
+}
+
+/// Writes the golden files that would mend a problem, and grades again.
+fn update_goldens(played: &Played, mut problems: Vec<Problem>) -> Vec<Problem> {
+    // A run that was blocked or broke off shows nothing worth keeping.
+    let is_sound = |problem: &Problem| {
+        matches!(problem.kind, ProblemKind::UnexpectedEffect | ProblemKind::Unmet | ProblemKind::Finding | ProblemKind::Warning)
+    };
+    if !problems.iter().all(is_sound) {
+        return problems;
+    }
+    let updates = problems.iter().flat_map(|problem| &problem.updates).map(|update| {
+        match write_atomically(&update.path, played.redactor.text(&update.content).as_bytes()) {
+            Ok(()) => Problem::new(ProblemKind::Warning, format!("wrote {}", update.path.display())),
+            Err(error) => Problem::new(ProblemKind::Infrastructure, error.to_string()),
+        }
+    });
+    let notes: Vec<_> = updates.collect();
+    problems = grade(&played.scenario, &played.evidence);
+    problems.extend(notes);
+    problems
+}
+
+impl Played {
+    /// The result that these problems give, fit to show. It has no duration and no folder.
+    pub fn result(&self, case: &Case, mut problems: Vec<Problem>) -> CaseResult {
+        problems.sort_by_key(|problem| problem.kind);
+        problems.iter_mut().for_each(|problem| self.redactor.problem(problem));
+        CaseResult {
+            verdict: verdict(&problems),
+            reason: reason(&problems).to_owned(),
+            problems,
+            explain: self.scenario.explain.clone(),
+            finished: Some(Timestamp::now()),
+            repeat: Some(case.repeat_command()),
+            workspace: self.evidence.workspace.as_ref().map(|path| path.display().to_string()),
+            commit: case.subject.as_ref().map(|subject| subject.commit.clone()),
+            versions: self.evidence.versions.clone(),
+            hashes: self.evidence.hashes.clone(),
+            ..CaseResult::not_run(case.id.clone())
+        }
+    }
+
+    /// Writes all evidence but the result.
+    pub fn keep(&self, path: &Path) -> Result<()> {
+        let folder = self.folder(path);
+        folder.evidence(&self.evidence)?;
+        folder.json_lines("calls.jsonl", &self.log)?;
+        self.diff.iter().try_for_each(|diff| folder.text("workspace.diff", diff))?;
+        self.world.iter().try_for_each(|world| {
+            let state = world.to_state().map_err(|error| crate::Error::BadFiles(vec![error]))?;
+            write_atomically(&path.join("world.state"), &state)
+        })
+    }
+
+    fn folder<'a>(&'a self, path: &'a Path) -> Folder<'a> {
+        Folder { path, redactor: &self.redactor }
+    }
+}
+
+pub(crate) fn millis(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,41 @@
+use ghsim_server::Sim;
+use serde_json::json;
+
+use crate::{Answer, Expect, SeenEffect, Window};
+
+/// Reads from a running world what an `expect` needs, for the time since a mark.
+#[derive(Clone)]
+pub struct Observer {
+    seq: u64,
+}
+
+impl Observer {
+    /// Marks the present.
+    pub fn new(sim: &Sim) -> Self {
+        Self { seq: sim.last_seq() }
+    }
+
+    /// The calls, effects, runs and reads since the mark, and the mark from which the next go on.
+    pub async fn observe(&self, sim: &Sim, expect: &Expect) -> ghsim_server::Result<(Window, Self)> {
+        let calls = sim.calls_since(self.seq)?;
+        let mut window = Window::default();
+        let next = Self { seq: calls.last().map_or(self.seq, |call| call.seq) };
+        for call in calls.into_iter().filter(|call| !call.world) {
+            let effects = call.effects.iter().map(|effect| {
+                let mut fields = json!(effect);
+                fields["derived"] = effect.derived.into();
+                SeenEffect { call: Some(call.seq), fields }
+            });
+            window.effects.extend(effects);
+            window.calls.push(json!(call));
+        }
+        for read in &expect.state {
+            let path = read.get.trim_start_matches("https://api.github.com").trim_start_matches('/');
+            let response = sim.get(&format!("/{path}")).await;
+            let (status, bytes) = (response.status().as_u16(), response.body());
+            let body = serde_json::from_slice(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+            window.reads.insert(read.get.value.clone(), Answer { status, body });
+        }
+        Ok((window, next))
+    }
+}

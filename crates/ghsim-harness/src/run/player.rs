@@ -1,0 +1,242 @@
+//! One case on one world: what is set up around the steps, and what is taken down after them.
+
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use ghsim_process::{Environment, Io, Process};
+use ghsim_server::{Child, Server};
+use ghsim_yaml::{Diagnostic, Located, Place};
+use indexmap::IndexMap;
+use serde_json::json;
+use tempfile::TempDir;
+use tokio::{runtime::Handle, task::JoinSet};
+
+use super::{
+    Interrupt, Observer, Played, RunOptions,
+    limit::{Cut, Limit},
+    services::{Port, Services},
+    shell,
+    versions::versions,
+    workspace::{Workspace, copy_folder},
+};
+use crate::{
+    Case, Ending, Evidence, Problem, ProblemKind, Redactor, Scenario, StepRecord, evidence::sha256,
+    grade::shell_words,
+};
+
+pub(super) struct Player<'a> {
+    pub case: &'a Case,
+    pub options: &'a RunOptions,
+    pub scenario: &'a Scenario,
+    pub server: Server,
+    pub limit: Limit,
+    pub observer: Observer,
+    pub evidence: Evidence,
+    /// The subject's steps in the open window.
+    pub records: Vec<StepRecord>,
+    pub workspace: Option<Workspace>,
+    pub services: Services,
+    /// Those of finished steps, whose background work lives until the scenario ends.
+    pub processes: Vec<Process>,
+    /// By actor, so that what a step sets in git's or gh's config is there for the next.
+    environments: HashMap<Option<String>, Environment>,
+}
+
+/// Runs a case on a fresh world, and grades nothing.
+pub async fn play(case: &Case, options: &RunOptions) -> Played {
+    let mut evidence = Evidence::default();
+    let world = case.scenario.world.as_ref().and_then(|world| world.path().ok());
+    for file in [PathBuf::from(&case.id.file)].into_iter().chain(world) {
+        evidence.hashes.extend(fs::read(&file).map(|bytes| (file.display().to_string(), sha256(&bytes))));
+    }
+    let (server, scenario, _ports) = match start(case, options, &mut evidence) {
+        Ok(started) => started,
+        Err(incidents) => {
+            let (scenario, redactor) = (case.scenario.clone(), Redactor::of_environment());
+            let evidence = Evidence { incidents, ..evidence };
+            return Played { scenario, evidence, log: vec![], world: None, diff: None, redactor };
+        }
+    };
+    let mut player = Player {
+        case,
+        options,
+        scenario: &scenario,
+        observer: Observer::new(&server),
+        server,
+        limit: Limit::new(*scenario.time_allowed(), &options.interrupt),
+        evidence,
+        records: vec![],
+        workspace: None,
+        services: Services::default(),
+        processes: vec![],
+        environments: HashMap::new(),
+    };
+    player.run().await;
+    player.finish().await
+}
+
+fn start(case: &Case, options: &RunOptions, evidence: &mut Evidence) -> Result<(Server, Scenario, Vec<Port>), Vec<Problem>> {
+    let mut obstacles = case.missing_programs();
+    obstacles.extend(case.setup_problem.get().cloned());
+    if !obstacles.is_empty() {
+        return Err(obstacles);
+    }
+    let mut ports = Vec::new();
+    for name in case.scenario.services.keys() {
+        let port = Port::reserve().map_err(|error| vec![broken("cannot find a free port", error)])?;
+        evidence.placeholders.insert(format!("port.{name}"), port.0.to_string());
+        ports.push(port);
+    }
+    let (mut seed, scenario) = case.build(&mut evidence.placeholders).map_err(|error| vec![bad_file(&error)])?;
+    if let Some(name) = seed.env_secrets().into_iter().find(|name| std::env::var_os(name).is_none()) {
+        let message = format!("a secret of the world needs the variable {name}, which is not set");
+        return Err(vec![Problem::new(ProblemKind::Infrastructure, message)]);
+    }
+    seed.setup.faults.extend(options.faults.iter().cloned());
+    let server = Server::start(&Handle::current(), seed, options.server.clone());
+    Ok((server.map_err(|error| vec![server_problem(error)])?, scenario, ports))
+}
+
+fn bad_file(diagnostic: &Diagnostic) -> Problem {
+    Problem::from_diagnostic(ProblemKind::BadFile, diagnostic)
+}
+
+pub(super) fn broken(what: &str, error: impl std::fmt::Display) -> Problem {
+    Problem::new(ProblemKind::Infrastructure, format!("{what}: {error}"))
+}
+
+pub(super) fn server_problem(error: ghsim_server::Error) -> Problem {
+    match error {
+        ghsim_server::Error::Input(diagnostic) => bad_file(&diagnostic),
+        ghsim_server::Error::Blocked(why) => Problem::from_diagnostic(ProblemKind::Unsupported, &why),
+        ghsim_server::Error::Process(error) => shell::process_problem(error),
+        other => Problem::new(ProblemKind::Infrastructure, other.to_string()),
+    }
+}
+
+impl Player<'_> {
+    /// Why a wait for `what` ended early.
+    pub(super) fn cut(&self, cut: Cut, what: &str, place: &Place) -> Problem {
+        let message = format!("timed out after {} {what}", self.scenario.time_allowed());
+        match cut {
+            Cut::Deadline => Problem::new(ProblemKind::Deadline, message).at(place),
+            Cut::Interrupt => Interrupt::problem(),
+        }
+    }
+
+    /// A script of the subject's, in the world and in the right folder.
+    pub(super) fn command(
+        &mut self,
+        script: &str,
+        actor: Option<&Located<String>>,
+        cwd: Option<&Located<String>>,
+        variables: &IndexMap<String, String>,
+    ) -> Result<Command, Problem> {
+        let actor = actor.map(|actor| actor.value.clone());
+        if !self.environments.contains_key(&actor) {
+            let is_cloned = self.scenario.workspace.as_ref().is_some_and(|source| source.value.clone.is_some());
+            let child = Child { actor: actor.as_deref(), repo: !is_cloned, ..Child::default() };
+            self.environments.insert(actor.clone(), self.server.environment(child).map_err(server_problem)?);
+        }
+        let home = self.workspace.as_ref().map_or_else(|| self.case.subject_folder(), |at| at.path().to_owned());
+        let folder = cwd.map_or(home.clone(), |cwd| home.join(cwd.as_str()));
+        let mut command = shell::bash(self.environments.get(&actor), script, &folder);
+        command.env("GH_SIM_NOW", self.server.now().to_string());
+        command.envs(self.options.variables.iter().cloned()).envs(variables);
+        Ok(command)
+    }
+
+    pub(super) async fn make_workspace(&mut self) -> Result<(), Problem> {
+        let failed = |error: std::io::Error| broken("cannot make the workspace", error);
+        let path = TempDir::with_prefix("ghsim-workspace-").map_err(failed)?.keep();
+        self.evidence.workspace = Some(path.clone());
+        let source = self.scenario.workspace.as_deref();
+        if let Some(from) = source.and_then(|source| source.from.as_ref()) {
+            copy_folder(from, &path).map_err(|error| failed(error).at(&from.place))?;
+        }
+        let script = match source.and_then(|source| Some((source.clone.as_ref()?, &source.branch))) {
+            Some((repo, branch)) => {
+                let url = format!("https://github.com/{repo}.git");
+                let branch = branch.iter().flat_map(|branch| ["--branch", branch.as_str()]);
+                shell_words(["git", "clone", "--quiet"].into_iter().chain(branch).chain([&*url, "."]))
+            }
+            None => "git init --quiet --initial-branch main; git add --all; git commit --quiet --allow-empty --message Start".to_owned(),
+        };
+        let place = self.scenario.workspace.as_ref().map(|source| source.place.clone()).unwrap_or_default();
+        let (ending, cut) = self.as_observer(&format!("{script}; git ls-files -z"), &path, &[], &self.limit).await?;
+        if let Some(cut) = cut {
+            return Err(self.cut(cut, "while the workspace was made", &place));
+        } else if ending.exit != Some(0) {
+            return Err(ending.printed.add_to(broken("cannot make the workspace", "git failed").at(&place)));
+        }
+        let tracked = ending.printed.stdout.split_terminator('\0').map(str::to_owned).collect();
+        self.workspace = Some(Workspace::watch(path, tracked).map_err(failed)?);
+        Ok(())
+    }
+
+    /// Runs a grader on the evidence so far, whose last window is the one that it grades.
+    pub(super) async fn run_grader(&mut self, script: &str) -> Result<Ending, Problem> {
+        let scratch = TempDir::with_prefix("ghsim-evidence-").map_err(|error| broken("cannot keep the evidence", error))?;
+        self.played().keep(scratch.path()).map_err(|error| broken("cannot keep the evidence", error))?;
+        let workspace = self.evidence.workspace.clone().unwrap_or_else(|| self.case.subject_folder());
+        let variables = [("GH_SIM_WORKSPACE", &*workspace), ("GH_SIM_EVIDENCE", scratch.path())];
+        let limit = Limit::new(*self.scenario.time_allowed(), &self.options.interrupt);
+        match self.as_observer(script, &self.case.folder, &variables, &limit).await? {
+            (_, Some(Cut::Interrupt)) => Err(Interrupt::problem()),
+            (ending, _) => Ok(ending),
+        }
+    }
+
+    /// Runs a script with a token that only reads and leaves no trace.
+    async fn as_observer(
+        &self,
+        script: &str,
+        folder: &Path,
+        variables: &[(&str, &Path)],
+        limit: &Limit,
+    ) -> Result<(Ending, Option<Cut>), Problem> {
+        let child = Child { all_tokens: false, ..Child::default() };
+        let environment = self.server.observer_environment(child).map_err(server_problem)?;
+        let mut command = shell::bash(Some(&environment), script, folder);
+        command.envs(variables.iter().copied());
+        Ok(shell::finish(&mut shell::spawn(command, Io::default())?, limit).await)
+    }
+
+    /// Ends every process of the subject's, all at once, since each may take its time.
+    pub(super) async fn end_processes(&mut self) {
+        let mut ending = JoinSet::new();
+        for mut process in self.processes.drain(..).chain(std::mem::take(&mut self.services).into_processes()) {
+            ending.spawn(async move { drop(process.end().await) });
+        }
+        ending.join_all().await;
+    }
+
+    async fn finish(mut self) -> Played {
+        self.end_processes().await;
+        let mut played = self.played();
+        let mut programs = vec!["bash", "git"];
+        programs.extend(played.log.iter().any(|call| call["via"] == "gh").then_some("gh"));
+        programs.extend(self.scenario.requires.iter().map(|name| name.as_str()));
+        played.evidence.versions.extend(versions(&programs).await);
+        played
+    }
+
+    fn played(&mut self) -> Played {
+        let mut evidence = self.evidence.clone();
+        let log = self.server.calls().map_err(|error| evidence.incidents.push(server_problem(error)));
+        let diff = self.workspace.as_mut().map(Workspace::diff).transpose();
+        let diff = diff.map_err(|error| evidence.incidents.push(broken("cannot read the workspace", error)));
+        Played {
+            scenario: self.scenario.clone(),
+            evidence,
+            log: log.unwrap_or_default().iter().map(|call| json!(call)).collect(),
+            world: Some(self.server.snapshot()),
+            diff: diff.unwrap_or_default(),
+            redactor: Redactor::of_world(&self.server),
+        }
+    }
+}

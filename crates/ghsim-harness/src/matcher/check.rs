@@ -68,7 +68,7 @@ impl Matcher {
     fn holds(&self, found: Option<&Value>, reading: Reading) -> bool {
         let value = found.unwrap_or(&Value::Null);
         let text_is = |test: &dyn Fn(&str) -> bool| value.as_str().is_some_and(|text| {
-            let trimmed = text.strip_suffix('\n').filter(|_| reading == Reading::Output);
+            let trimmed = text.strip_suffix('\n').filter(|rest| reading == Reading::Output && !rest.ends_with('\n'));
             test(text) || trimmed.is_some_and(test)
         });
         match &self.rule {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use crate::support::json;
 
 fn id(name: &str) -> CaseId {
-    serde_json::from_value(json(&format!("{{name: {name}, file: a.scenario.yaml, covers: [R-{name}]}}"))).unwrap()
+    serde_json::from_value(json(&format!("{{name: '{name}', file: a.scenario.yaml, covers: [R-{name}]}}"))).unwrap()
 }
 
 fn result(name: &str, second: i64, problem: Option<ProblemKind>) -> CaseResult {

@@ -6,7 +6,6 @@ mod schema;
 mod serve;
 mod world;
 mod report;
-mod serve;
 mod test;
 
 use anyhow::Result;

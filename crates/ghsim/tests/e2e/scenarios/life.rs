@@ -70,7 +70,8 @@ fn the_control_api_grades_the_time_since_the_last_expect() {
     let script = r#"
 coproc ghsim serve --json --until-stdin-closes
 read -r ready <&"${COPROC[0]}"
-READY=$ready node client.js"#;
+READY=$ready node client.js
+kill $COPROC_PID"#;
     let folder = project("");
     folder.write(
         "client.js",

@@ -10,7 +10,8 @@ use serde_json::json;
 use tokio::sync::Mutex;
 
 use crate::{
-    Expect, Observer, Problem, ProblemKind, Redactor, Screen, grade_window, problem::reason, verdict,
+    Expect, Observer, Problem, ProblemKind, Redactor, Screen, grade_window, problem::reason,
+    verdict,
 };
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -38,14 +39,20 @@ impl Mount for ExpectRoute {
             return None;
         }
         let (sim, observer, expect) = (sim.clone(), self.0.clone(), read(&request.body));
-        let is_final = !request.uri.query().unwrap_or_default().split('&').any(|pair| pair == "final=false");
+        let is_final =
+            !request.uri.query().unwrap_or_default().split('&').any(|pair| pair == "final=false");
         Some(Box::pin(async move {
             let expect = match expect {
                 Ok(expect) => expect,
-                Err(error) => return problem_reply(StatusCode::UNPROCESSABLE_ENTITY, &error.to_string()),
+                Err(error) => {
+                    return problem_reply(StatusCode::UNPROCESSABLE_ENTITY, &error.to_string());
+                }
             };
             if tokio::time::timeout(PATIENCE, sim.settle()).await.is_err() {
-                return problem_reply(StatusCode::GATEWAY_TIMEOUT, "the world is still busy; call `settle` first");
+                return problem_reply(
+                    StatusCode::GATEWAY_TIMEOUT,
+                    "the world is still busy; call `settle` first",
+                );
             }
             match grade(&sim, &mut *observer.lock().await, &expect, is_final).await {
                 Ok(problems) => reply(&sim, problems),
@@ -64,17 +71,26 @@ fn read(body: &[u8]) -> ghsim_yaml::Result<Expect> {
     }
     let expect: Expect = node.to()?;
     if expect.is_empty() {
-        return Err(node.error("this expects nothing").with_hint(r#"{"effects": []} says that nothing may change"#));
+        return Err(node
+            .error("this expects nothing")
+            .with_hint(r#"{"effects": []} says that nothing may change"#));
     }
     expect.check().map(|()| expect)
 }
 
-async fn grade(sim: &Sim, observer: &mut Observer, expect: &Expect, is_final: bool) -> ghsim_server::Result<Vec<Problem>> {
+async fn grade(
+    sim: &Sim,
+    observer: &mut Observer,
+    expect: &Expect,
+    is_final: bool,
+) -> ghsim_server::Result<Vec<Problem>> {
     let (window, next) = observer.observe(sim, expect).await?;
     *observer = next;
     let mut problems = grade_window(expect, &[], &window);
     let unfired = if is_final { sim.unfired_faults() } else { vec![] };
-    problems.extend(unfired.iter().map(|fault| Problem::from_diagnostic(ProblemKind::UnfiredFault, fault)));
+    problems.extend(
+        unfired.iter().map(|fault| Problem::from_diagnostic(ProblemKind::UnfiredFault, fault)),
+    );
     Ok(problems)
 }
 

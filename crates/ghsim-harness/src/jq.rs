@@ -43,7 +43,9 @@ fn compile(program: &str) -> Result<Filter<JustLut<Val>>, String> {
     Compiler::default().with_funs(functions).compile(modules).map_err(|errors| {
         let mut undefined = errors.iter().flat_map(|(_, errors)| errors);
         let first = undefined.next();
-        first.map(|(name, what)| format!("there is no {} `{name}`", what.as_str())).unwrap_or_default()
+        first
+            .map(|(name, what)| format!("there is no {} `{name}`", what.as_str()))
+            .unwrap_or_default()
     })
 }
 

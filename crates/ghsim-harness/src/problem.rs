@@ -66,7 +66,7 @@ pub struct Problem {
     /// One line that makes sense without the rest.
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub place: Option<Excerpt>,
+    pub place: Option<Box<Excerpt>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<Detail>,
     /// The golden files that would make this problem go away.
@@ -86,17 +86,17 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
-    fn of(place: &Place) -> Option<Self> {
+    fn of(place: &Place) -> Option<Box<Self>> {
         let text = place.source().text().lines().nth(place.line().checked_sub(1)?)?;
         // A place that goes on in later lines is marked to the end of its first.
         let through = text.strip_suffix(place.rest_of_line()).unwrap_or(text).trim_end();
-        Some(Self {
+        Some(Box::new(Self {
             file: place.path().display().to_string(),
             line: place.line(),
             column: place.column(),
             width: (through.chars().count() + 1).saturating_sub(place.column()),
             text: text.to_owned(),
-        })
+        }))
     }
 }
 
@@ -205,5 +205,7 @@ pub fn verdict(problems: &[Problem]) -> Verdict {
 /// The message of the problem that gives the verdict.
 pub(crate) fn reason(problems: &[Problem]) -> &str {
     let deciding = problems.iter().filter(|problem| problem.kind != ProblemKind::Warning);
-    deciding.min_by_key(|problem| problem.kind).map_or("every expectation holds", |first| &first.message)
+    deciding
+        .min_by_key(|problem| problem.kind)
+        .map_or("every expectation holds", |first| &first.message)
 }

@@ -148,7 +148,11 @@ fn read_schema(path: &Path) -> Result<Schema> {
 
 /// What every world of this command has.
 pub(crate) fn options() -> Options {
-    Options { wrapper: std::env::current_exe().ok(), equip: vec![ghsim_harness::equip], ..Options::default() }
+    Options {
+        wrapper: std::env::current_exe().ok(),
+        equip: vec![ghsim_harness::equip],
+        ..Options::default()
+    }
 }
 
 pub(crate) fn runtime() -> Result<Runtime> {

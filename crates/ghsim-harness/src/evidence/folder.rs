@@ -47,7 +47,8 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
         if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
             return fs::write(path, content);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let draft = tempfile::Builder::new().make_in(folder, |draft| fs::write(draft, content))?;
         Ok(draft.persist(path)?)
@@ -75,7 +76,8 @@ impl Folder<'_> {
     }
 
     pub(crate) fn json_lines(&self, name: &str, values: &[Value]) -> Result<()> {
-        let lines: String = values.iter().map(|value| format!("{}\n", self.redacted(value))).collect();
+        let lines: String =
+            values.iter().map(|value| format!("{}\n", self.redacted(value))).collect();
         write_atomically(&self.path.join(name), lines.as_bytes())
     }
 
@@ -97,9 +99,14 @@ impl Folder<'_> {
             let part = if window.checkpoint == Checkpoint::Rerun { "rerun" } else { "step" };
             for step in &window.steps {
                 let name = format!("{part}-{}", step.index + 1);
-                self.text(&format!("{name}/command.txt"), &format!("{}\n", step.command.trim_end()))?;
+                self.text(
+                    &format!("{name}/command.txt"),
+                    &format!("{}\n", step.command.trim_end()),
+                )?;
                 self.printed(&name, &step.ending.printed)?;
-                step.attachments.iter().try_for_each(|(file, text)| self.text(&format!("{name}/{file}"), text))?;
+                step.attachments
+                    .iter()
+                    .try_for_each(|(file, text)| self.text(&format!("{name}/{file}"), text))?;
                 output += step.output();
             }
             for (name, printed) in &window.services {
@@ -131,7 +138,11 @@ impl Evidence {
         let read = || -> std::result::Result<Self, Box<dyn std::error::Error>> {
             let json: Value = serde_json::from_slice(&fs::read(&path)?)?;
             if json["schema"] != SCHEMA {
-                return Err(format!("its `schema` is {}, and this ghsim reads `{SCHEMA}`", json["schema"]).into());
+                return Err(format!(
+                    "its `schema` is {}, and this ghsim reads `{SCHEMA}`",
+                    json["schema"]
+                )
+                .into());
             }
             Ok(serde_json::from_value(json)?)
         };

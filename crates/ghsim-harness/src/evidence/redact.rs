@@ -29,7 +29,7 @@ impl Redactor {
     pub fn of_world(sim: &Sim) -> Self {
         let mut redactor = Self::of_environment();
         sim.secrets().iter().for_each(|(_, value)| redactor.add(value));
-        for secret in sim.world().repos.all().flat_map(|repo| repo.actions.secrets.values()) {
+        for secret in sim.world().all_secrets() {
             match &secret.value {
                 SecretValue::Text(text) => redactor.add(text),
                 SecretValue::Env(name) => redactor.add(&env::var(name).unwrap_or_default()),
@@ -46,7 +46,8 @@ impl Redactor {
 
     /// Adds the value if the name says that it is a secret.
     pub fn add_variable(&mut self, name: &str, value: &str) {
-        let words = ["TOKEN", "KEY", "APIKEY", "SECRET", "PASSWORD", "PASSWD", "CREDENTIALS", "PAT"];
+        let words =
+            ["TOKEN", "KEY", "APIKEY", "SECRET", "PASSWORD", "PASSWD", "CREDENTIALS", "PAT"];
         let is_secret = name.to_uppercase().split('_').any(|word| words.contains(&word));
         if is_secret && value.len() >= SHORTEST_INHERITED_SECRET && !value.starts_with('/') {
             self.add(value);

@@ -46,14 +46,16 @@ impl<'a> Grading<'a> {
         let entries: Vec<&Entry> = lists.flat_map(|list| list.iter()).collect();
         let slots = entries.iter().enumerate().map(|(index, entry)| {
             let usual = if index < expected { (1, 1) } else { (0, usize::MAX) };
-            let (min, max) = entry.count.as_ref().and_then(|count| count.as_range()).unwrap_or(usual);
+            let (min, max) =
+                entry.count.as_ref().and_then(|count| count.as_range()).unwrap_or(usual);
             let accepts = window.effects.iter().map(|effect| entry.pattern.matches(&effect.fields));
             Slot { min, max, accepts: accepts.collect() }
         });
         let mut slots: Vec<Slot> = slots.collect();
 
         // `count: 0` forbids even what is derived or allowed, or it could never fail.
-        let is_forbidden = |item: usize| slots.iter().any(|slot| slot.max == 0 && slot.accepts[item]);
+        let is_forbidden =
+            |item: usize| slots.iter().any(|slot| slot.max == 0 && slot.accepts[item]);
         let forbidden: Vec<bool> = (0..window.effects.len()).map(is_forbidden).collect();
         for slot in slots[expected..].iter_mut().filter(|slot| slot.max > 0) {
             slot.accepts.iter_mut().zip(&forbidden).for_each(|(accepts, no)| *accepts &= !no);
@@ -98,7 +100,8 @@ impl<'a> Grading<'a> {
 
         let mut problems = Vec::new();
         for (index, item, mismatches) in candidates {
-            if self.is_short(index) && self.owners[item].is_none_or(|owner| owner >= self.expected) {
+            if self.is_short(index) && self.owners[item].is_none_or(|owner| owner >= self.expected)
+            {
                 problems.push(self.near_miss(item, &mismatches));
                 self.owners[item] = Some(index);
             }
@@ -108,10 +111,15 @@ impl<'a> Grading<'a> {
 
     fn near_miss(&self, item: usize, mismatches: &[Mismatch]) -> Problem {
         let effect = &self.window.effects[item];
-        let kind = if self.is_stray(item) { ProblemKind::UnexpectedEffect } else { ProblemKind::Unmet };
+        let kind =
+            if self.is_stray(item) { ProblemKind::UnexpectedEffect } else { ProblemKind::Unmet };
         let mut fields: Vec<_> = mismatches.iter().map(|miss| format!("`{}`", miss.path)).collect();
         fields.dedup();
-        let message = format!("{} differs from the expected effect in {}", effect_name(effect), fields.join(" and "));
+        let message = format!(
+            "{} differs from the expected effect in {}",
+            effect_name(effect),
+            fields.join(" and ")
+        );
         self.telling(explain(Problem::new(kind, message), mismatches), &[effect])
     }
 
@@ -150,13 +158,17 @@ impl<'a> Grading<'a> {
         }
         let problems = by_event.into_iter().map(|(event, effects)| {
             let (message, number) = match effects.as_slice() {
-                [only] => (format!("unexpected effect: {}", effect_name(only)), only.fields["number"].as_u64()),
+                [only] => (
+                    format!("unexpected effect: {}", effect_name(only)),
+                    only.fields["number"].as_u64(),
+                ),
                 _ => (format!("{} unexpected effects: {event}", effects.len()), None),
             };
             let number = number.map(|number| format!(", number: {number}")).unwrap_or_default();
             let problem = Problem::new(ProblemKind::UnexpectedEffect, message).at(list);
-            self.telling(problem, &effects)
-                .help(format!("if that is right, add {{event: {event}{number}}} to `effects` or `allow`"))
+            self.telling(problem, &effects).help(format!(
+                "if that is right, add {{event: {event}{number}}} to `effects` or `allow`"
+            ))
         });
         problems.collect()
     }
@@ -166,7 +178,11 @@ impl<'a> Grading<'a> {
         let problems = short.map(|index| {
             let (entry, held) = (self.entries[index], self.held(index).len());
             let message = match entry.wanted().filter(|_| held > 0) {
-                Some(wanted) => format!("{} happened {}, expected {wanted}", entry.written(), counted(held, "time")),
+                Some(wanted) => format!(
+                    "{} happened {}, expected {wanted}",
+                    entry.written(),
+                    counted(held, "time")
+                ),
                 None => format!("missing effect: {}", entry.written()),
             };
             let happened = match (self.window.effects.len(), self.window.calls.len()) {
@@ -179,7 +195,11 @@ impl<'a> Grading<'a> {
                 .at(entry.place())
                 .detail("happened", happened)
                 .detail("refused", refused(&self.window.calls))
-                .help(if is_shared { "an effect pairs with one entry, and another entry has it" } else { "" })
+                .help(if is_shared {
+                    "an effect pairs with one entry, and another entry has it"
+                } else {
+                    ""
+                })
         });
         problems.collect()
     }
@@ -190,20 +210,26 @@ impl<'a> Grading<'a> {
             return None;
         }
         let wanted = self.entries[..self.expected].iter().enumerate();
-        let happened = self.window.effects.iter().zip(&self.owners).filter_map(|(effect, owner)| {
-            let entry = owner.filter(|&owner| owner < self.expected)?;
-            Some(format!("{}. {}", entry + 1, effect_line(effect)))
-        });
+        let happened =
+            self.window.effects.iter().zip(&self.owners).filter_map(|(effect, owner)| {
+                let entry = owner.filter(|&owner| owner < self.expected)?;
+                Some(format!("{}. {}", entry + 1, effect_line(effect)))
+            });
         let problem = Problem::new(ProblemKind::Unmet, "the effects happened in another order")
             .at(place)
-            .detail("expected", listed(wanted.map(|(at, entry)| format!("{}. {}", at + 1, entry.written()))))
+            .detail(
+                "expected",
+                listed(wanted.map(|(at, entry)| format!("{}. {}", at + 1, entry.written()))),
+            )
             .detail("happened", listed(happened));
         Some(problem)
     }
 
     fn telling(&self, problem: Problem, effects: &[&SeenEffect]) -> Problem {
-        let calls: Vec<_> = effects.iter().filter_map(|effect| self.window.call(effect.call)).collect();
-        let problem = problem.detail("happened", listed(effects.iter().map(|effect| effect_line(effect))));
+        let calls: Vec<_> =
+            effects.iter().filter_map(|effect| self.window.call(effect.call)).collect();
+        let problem =
+            problem.detail("happened", listed(effects.iter().map(|effect| effect_line(effect))));
         with_calls(problem, self.window, &calls)
     }
 }

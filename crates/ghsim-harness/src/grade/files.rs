@@ -20,7 +20,8 @@ pub(super) fn grade(expect: &FilesExpect, files: &SeenFiles) -> Vec<Problem> {
         } else if !files.before.iter().any(|path| glob.covers(path)) {
             let message = format!("`{}` names no file that is watched", glob.text);
             let help = "check its spelling; files that git ignores are not watched";
-            problems.push(Problem::new(ProblemKind::Warning, message).at(&glob.text.place).help(help));
+            problems
+                .push(Problem::new(ProblemKind::Warning, message).at(&glob.text.place).help(help));
         }
     }
     for (path, matcher) in &expect.content {
@@ -37,14 +38,22 @@ pub(super) fn grade(expect: &FilesExpect, files: &SeenFiles) -> Vec<Problem> {
     problems
 }
 
-fn exact_set(changed: &Located<Vec<PathGlob>>, told_of: &[PathGlob], files: &SeenFiles) -> Vec<Problem> {
+fn exact_set(
+    changed: &Located<Vec<PathGlob>>,
+    told_of: &[PathGlob],
+    files: &SeenFiles,
+) -> Vec<Problem> {
     let is_named = |path: &str| changed.iter().chain(told_of).any(|glob| glob.covers(path));
     let extra: Vec<_> = files.changes.iter().filter(|(path, _)| !is_named(path)).collect();
-    let extra = (!extra.is_empty()).then(|| changes(&extra, "`changed` does not say so").at(&changed.place));
+    let extra = (!extra.is_empty())
+        .then(|| changes(&extra, "`changed` does not say so").at(&changed.place));
 
-    let untouched = changed.iter().filter(|glob| !files.changes.keys().any(|path| glob.covers(path)));
+    let untouched =
+        changed.iter().filter(|glob| !files.changes.keys().any(|path| glob.covers(path)));
     let untouched = untouched.map(|glob| {
-        let others = listed(files.changes.iter().map(|(path, change)| format!("{path} ({})", change.status)));
+        let others = listed(
+            files.changes.iter().map(|(path, change)| format!("{path} ({})", change.status)),
+        );
         Problem::new(ProblemKind::Unmet, format!("{} did not change", glob.text))
             .at(&glob.text.place)
             .detail("changed", if others.is_empty() { "no file".to_owned() } else { others })
@@ -61,6 +70,7 @@ fn changes(changes: &[(&String, &FileChange)], but: &str) -> Problem {
         }
     };
     let is_header = |line: &&str| line.starts_with("diff --git ") || line.starts_with("index ");
-    let lines = changes.iter().flat_map(|(_, change)| change.diff.lines()).filter(|line| !is_header(line));
+    let lines =
+        changes.iter().flat_map(|(_, change)| change.diff.lines()).filter(|line| !is_header(line));
     Problem::new(ProblemKind::Unmet, message).diff("diff", lines.collect::<Vec<_>>().join("\n"))
 }

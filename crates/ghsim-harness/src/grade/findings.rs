@@ -8,11 +8,20 @@ use crate::{Problem, ProblemKind, Step, Window, scenario::FindingsPolicy};
 
 /// Any other kind only warns, so that a new one breaks no suite.
 const FAILING: [&str; 7] = [
-    "invalid-request", "refused-write", "ignored-key", "unread-page", "token-leak", "early-retry",
+    "invalid-request",
+    "refused-write",
+    "ignored-key",
+    "unread-page",
+    "token-leak",
+    "early-retry",
     "unknown-input",
 ];
 
-pub(super) fn grade(policy: Option<&FindingsPolicy>, steps: &[Step], window: &Window) -> Vec<Problem> {
+pub(super) fn grade(
+    policy: Option<&FindingsPolicy>,
+    steps: &[Step],
+    window: &Window,
+) -> Vec<Problem> {
     let usual = FindingsPolicy::default();
     let policy = policy.unwrap_or(&usual);
     let mut alike: IndexMap<(ProblemKind, &str, &str), Vec<&Value>> = IndexMap::new();

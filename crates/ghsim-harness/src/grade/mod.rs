@@ -46,7 +46,8 @@ pub fn grade_window(expect: &Expect, steps: &[Step], window: &Window) -> Vec<Pro
     problems.extend(expect.state.iter().filter_map(|read| state::grade(read, window)));
     problems.extend(expect.output.iter().flat_map(|output| output::grade(output, window)));
     if let Some(expected) = &expect.files {
-        problems.extend(files::grade(expected, window.files.as_ref().unwrap_or(&Default::default())));
+        problems
+            .extend(files::grade(expected, window.files.as_ref().unwrap_or(&Default::default())));
     }
     problems.extend(expect.grader.as_ref().and_then(|grader| steps::grader(grader, window)));
     problems.sort_by_key(|problem| problem.kind);
@@ -55,7 +56,8 @@ pub fn grade_window(expect: &Expect, steps: &[Step], window: &Window) -> Vec<Pro
 
 /// What `until` still waits for. Its lists are open: the next `expect` grades the rest.
 pub(crate) fn awaited(until: &Expect, window: &Window) -> Vec<Problem> {
-    let open = Expect { allow: Some(vec![crate::scenario::Counted::anything()].into()), ..until.clone() };
+    let open =
+        Expect { allow: Some(vec![crate::scenario::Counted::anything()].into()), ..until.clone() };
     let mut problems = grade_window(&open, &[], window);
     problems.retain(|problem| match problem.kind {
         ProblemKind::Unmet | ProblemKind::UnexpectedEffect => true,

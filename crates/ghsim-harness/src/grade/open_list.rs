@@ -7,7 +7,7 @@ use crate::{
     Expect, Problem, ProblemKind, SeenRun, Window,
     matcher::{Reading, explain},
     problem::counted,
-    scenario::{Counted, Record},
+    scenario::{Counted, Record, RunRecord},
 };
 
 pub(super) fn calls(expect: &Expect, window: &Window) -> Vec<Problem> {
@@ -21,15 +21,31 @@ pub(super) fn calls(expect: &Expect, window: &Window) -> Vec<Problem> {
 pub(super) fn runs(expect: &Expect, window: &Window) -> Vec<Problem> {
     let mut problems = Vec::new();
     for entry in &expect.runs {
-        let (records, noun): (Vec<_>, _) = match entry.names("job") {
-            true => (window.runs.iter().flat_map(|run| &run.jobs).collect(), "job"),
-            false => (window.runs.iter().map(|run| &run.fields).collect(), "run"),
-        };
-        problems.extend(grade(entry, &records, noun, run_line));
+        let records: Vec<_> = window.runs.iter().flat_map(|run| records_for(entry, run)).collect();
+        let noun = if entry.names("job") { "job" } else { "run" };
+        problems.extend(grade(entry, &records.iter().collect::<Vec<_>>(), noun, run_line));
     }
     let failed = window.runs.iter().filter(|run| has_failed(&run.fields));
     problems.extend(failed.filter(|run| !is_expected_to_fail(expect, run)).map(failed_run));
     problems
+}
+
+/// The run or its jobs, in the terms that the entry uses.
+fn records_for(entry: &Counted<RunRecord>, run: &SeenRun) -> Vec<Value> {
+    let mut records = if entry.names("job") { run.jobs.clone() } else { vec![run.fields.clone()] };
+    for record in &mut records {
+        for (field, alias) in [("workflow", "path"), ("workflow", "name"), ("job", "job_name")] {
+            if entry.literals(field).any(|word| word.as_str() == record[alias].as_str()) {
+                record[field] = record[alias].clone();
+            }
+        }
+        if entry.pattern.field("steps").iter().any(|steps| steps.has_fields()) {
+            let steps = record["steps"].as_array().into_iter().flatten();
+            record["steps"] =
+                steps.map(|step| (text(step, "name"), step["conclusion"].clone())).collect();
+        }
+    }
+    records
 }
 
 fn grade<R: Record>(
@@ -39,29 +55,36 @@ fn grade<R: Record>(
     line: fn(&Value) -> String,
 ) -> Option<Problem> {
     let matching: Vec<_> = records.iter().filter(|record| entry.pattern.matches(record)).collect();
-    let holds = |count: usize| entry.count.as_ref().map_or(count > 0, |wanted| wanted.matches(&count.into()));
+    let holds = |count: usize| {
+        entry.count.as_ref().map_or(count > 0, |wanted| wanted.matches(&count.into()))
+    };
     if holds(matching.len()) {
         return None;
     }
     let like = Some(entry.written()).filter(|pattern| pattern != "{}");
     let like = like.map(|pattern| format!(" like {pattern}")).unwrap_or_default();
     let label = format!("{noun}s");
-    if let (Some(count), Some(wanted), false) = (&entry.count, entry.wanted(), matching.is_empty()) {
+    if let (Some(count), Some(wanted), false) = (&entry.count, entry.wanted(), matching.is_empty())
+    {
         let message = format!("{}{like}, expected {wanted}", counted(matching.len(), noun));
         let problem = Problem::new(ProblemKind::Unmet, message).at(count.place());
         return Some(problem.detail(&label, listed(matching.iter().map(|record| line(record)))));
     }
 
     let problem = Problem::new(ProblemKind::Unmet, format!("no {noun}{like}")).at(entry.place());
-    let misses = records.iter().map(|record| (record, entry.pattern.mismatches(record, Reading::Usual)));
+    let misses =
+        records.iter().map(|record| (record, entry.pattern.mismatches(record, Reading::Usual)));
     let near = misses.filter(|(_, misses)| {
         misses.iter().all(|miss| !["", "via", "job", R::SHORT].contains(&miss.path.as_str()))
     });
-    Some(match near.min_by_key(|(_, misses)| misses.iter().filter(|m| m.update().is_none()).count()) {
-        Some((record, misses)) => explain(problem.detail("nearest", line(record)), &misses),
-        None if records.is_empty() => problem.detail(&label, "there were none"),
-        None => problem.detail(&label, listed(records.iter().map(|record| line(record)))),
-    })
+    Some(
+        match near.min_by_key(|(_, misses)| misses.iter().filter(|m| m.update().is_none()).count())
+        {
+            Some((record, misses)) => explain(problem.detail("nearest", line(record)), &misses),
+            None if records.is_empty() => problem.detail(&label, "there were none"),
+            None => problem.detail(&label, listed(records.iter().map(|record| line(record)))),
+        },
+    )
 }
 
 fn run_line(run: &Value) -> String {
@@ -77,21 +100,28 @@ fn has_failed(record: &Value) -> bool {
 /// Only an entry that speaks of the conclusion excuses a failure: one that asks for a summary
 /// has not thought of it.
 fn is_expected_to_fail(expect: &Expect, run: &SeenRun) -> bool {
-    expect.runs.iter().filter(|entry| entry.names("conclusion")).any(|entry| match entry.names("job") {
-        true => run.jobs.iter().any(|job| has_failed(job) && entry.pattern.matches(job)),
-        false => entry.pattern.matches(&run.fields),
+    expect.runs.iter().filter(|entry| entry.names("conclusion")).any(|entry| {
+        records_for(entry, run)
+            .iter()
+            .any(|record| has_failed(record) && entry.pattern.matches(record))
     })
 }
 
 fn failed_run(run: &SeenRun) -> Problem {
     let (workflow, conclusion) = (text(&run.fields, "workflow"), text(&run.fields, "conclusion"));
-    let message = format!("the run of {workflow} in {} ended in {conclusion}", text(&run.fields, "repo"));
-    let mut problem = Problem::new(ProblemKind::FailedRun, message);
+    let message =
+        format!("the run of {workflow} in {} ended in {conclusion}", text(&run.fields, "repo"));
+    let mut problem =
+        Problem::new(ProblemKind::FailedRun, message).detail("error", text(&run.fields, "error"));
     for job in run.jobs.iter().filter(|job| has_failed(job)) {
-        let step = job["steps"].as_array().into_iter().flatten().find(|step| has_failed(step));
+        let step = Some(&job["failed_step"]).filter(|step| !step.is_null());
         let at = step.map(|step| format!(", at the step \"{}\"", text(step, "name")));
         let log = step.map_or(text(job, "log"), |step| text(step, "log"));
-        problem = problem.detail("job", text(job, "job").to_owned() + &at.unwrap_or_default()).output("log", log);
+        problem = problem
+            .detail("job", text(job, "job_name").to_owned() + &at.unwrap_or_default())
+            .output("log", log);
     }
-    problem.help(format!("if that is right, add {{workflow: {workflow}, conclusion: {conclusion}}} to `runs`"))
+    problem.help(format!(
+        "if that is right, add {{workflow: {workflow}, conclusion: {conclusion}}} to `runs`"
+    ))
 }

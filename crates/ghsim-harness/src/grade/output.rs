@@ -16,20 +16,32 @@ pub(super) fn grade(expect: &OutputExpect, window: &Window) -> Vec<Problem> {
         }
         None => {
             let stdout = window.steps.iter().map(|step| step.output()).collect();
-            let stderr = window.steps.iter().map(|step| step.ending.printed.stderr.as_str()).collect();
+            let stderr =
+                window.steps.iter().map(|step| step.ending.printed.stderr.as_str()).collect();
             ("the output".to_owned(), Printed { stdout, stderr })
         }
     };
     let mut problems = Vec::new();
     if let Some(matcher) = &expect.text {
         // A service's output is its log, on whichever stream.
-        let all = if expect.service.is_some() { format!("{stdout}{stderr}") } else { stdout.clone() };
-        let is_on_stderr = !stderr.is_empty() && expect.service.is_none() && check_text(matcher, "", &stderr).is_none();
-        let help = if is_on_stderr { "this holds for the error output, which is `output: {stderr: …}`" } else { "" };
+        let all =
+            if expect.service.is_some() { format!("{stdout}{stderr}") } else { stdout.clone() };
+        let is_on_stderr = !stderr.is_empty()
+            && expect.service.is_none()
+            && check_text(matcher, "", &stderr).is_none();
+        let help = if is_on_stderr {
+            "this holds for the error output, which is `output: {stderr: …}`"
+        } else {
+            ""
+        };
         problems.extend(check_text(matcher, &name, &all).map(|problem| problem.help(help)));
     }
     if let Some(matcher) = &expect.stderr {
-        problems.extend(check_text(matcher, &name.replace("the output", "the error output"), &stderr));
+        problems.extend(check_text(
+            matcher,
+            &name.replace("the output", "the error output"),
+            &stderr,
+        ));
     }
     let schema_place = expect.schema.as_ref().map(|schema| &schema.place);
     if let Some(place) = expect.json.as_ref().map(Matcher::place).or(schema_place) {
@@ -66,15 +78,18 @@ fn check_schema(schema: &Located<Value>, name: &str, report: &Value) -> Option<P
     let errors: Vec<_> = match jsonschema::validator_for(schema) {
         Err(error) => vec![error.to_string()],
         Ok(validator) => {
-            let errors = validator.iter_errors(report).map(|error| match error.instance_path().as_str() {
-                "" => error.to_string(),
-                path => format!("{path}: {error}"),
-            });
+            let errors =
+                validator.iter_errors(report).map(|error| match error.instance_path().as_str() {
+                    "" => error.to_string(),
+                    path => format!("{path}: {error}"),
+                });
             errors.collect()
         }
     };
     let problem = Problem::new(ProblemKind::Unmet, format!("the JSON in {name} breaks the schema"));
-    (!errors.is_empty()).then(|| problem.at(&schema.place).detail("errors", listed(errors)).detail("found", show(report)))
+    (!errors.is_empty()).then(|| {
+        problem.at(&schema.place).detail("errors", listed(errors)).detail("found", show(report))
+    })
 }
 
 /// The whole text as JSON, or else its one fenced block of JSON.
@@ -86,8 +101,12 @@ fn report_in(text: &str) -> Result<Value, String> {
     match json_blocks(text).as_slice() {
         [] if text.trim().is_empty() => Err("is empty, and should hold JSON".to_owned()),
         [] => Err(format!("is neither JSON nor holds a fenced block of it: {raw_error}")),
-        [block] => serde_json::from_str(block).map_err(|error| format!("has a fenced block that is not JSON: {error}")),
-        blocks => Err(format!("is ambiguous: it has {} fenced blocks, and a report is exactly one", blocks.len())),
+        [block] => serde_json::from_str(block)
+            .map_err(|error| format!("has a fenced block that is not JSON: {error}")),
+        blocks => Err(format!(
+            "is ambiguous: it has {} fenced blocks, and a report is exactly one",
+            blocks.len()
+        )),
     }
 }
 
@@ -96,7 +115,10 @@ fn json_blocks(text: &str) -> Vec<String> {
     let mut blocks = Vec::new();
     let mut lines = text.lines().map(str::trim);
     while let Some(line) = lines.next() {
-        let Some(mark) = ['`', '~'].into_iter().find(|&mark| line.chars().take_while(|&c| c == mark).count() >= 3) else {
+        let Some(mark) = ['`', '~']
+            .into_iter()
+            .find(|&mark| line.chars().take_while(|&c| c == mark).count() >= 3)
+        else {
             continue;
         };
         let language = line.trim_start_matches(mark);

@@ -25,7 +25,8 @@ pub(super) fn grade(read: &StateExpect, window: &Window) -> Option<Problem> {
                 one_value(results, matcher.node().as_list().is_some())
             }
             Err(why) => {
-                let problem = Problem::new(ProblemKind::Unmet, format!("jq failed on {subject}: {why}"));
+                let problem =
+                    Problem::new(ProblemKind::Unmet, format!("jq failed on {subject}: {why}"));
                 return Some(problem.at(&program.place).detail("answer", show(&answer.body)));
             }
         },
@@ -41,7 +42,10 @@ fn status(read: &StateExpect, answer: &Answer) -> Option<Problem> {
         let message = format!("GET {path} cannot be read: {said}");
         return Some(Problem::new(ProblemKind::Unsupported, message).at(&path.place));
     }
-    let problem = Problem::new(ProblemKind::Unmet, format!("GET {path} answered {} {said}", answer.status).trim_end());
+    let problem = Problem::new(
+        ProblemKind::Unmet,
+        format!("GET {path} answered {} {said}", answer.status).trim_end(),
+    );
     match &read.status {
         Some(wanted) => {
             let status = answer.status.into();
@@ -49,7 +53,11 @@ fn status(read: &StateExpect, answer: &Answer) -> Option<Problem> {
             (!mismatches.is_empty()).then(|| explain(problem, &mismatches))
         }
         None if (200..300).contains(&answer.status) => None,
-        None => Some(problem.at(&path.place).help(format!("if that is right, add `status: {}`", answer.status))),
+        None => Some(
+            problem
+                .at(&path.place)
+                .help(format!("if that is right, add `status: {}`", answer.status)),
+        ),
     }
 }
 

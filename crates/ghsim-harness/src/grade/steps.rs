@@ -17,29 +17,51 @@ fn exit(step: &Step, record: &StepRecord, window: &Window) -> Option<Problem> {
     let status = record.ending.exit.filter(|&status| !run.accepts(status))?;
     let name = format!("step {}", record.index + 1);
     if let Some(program) = missing_program(&record.ending) {
-        let problem = Problem::new(ProblemKind::MissingProgram, format!("{name} needs `{program}`, which is not on PATH"));
-        return Some(problem.at(&run.run.place).help(format!("install it; `requires: [{program}]` checks before any step")));
+        let problem = Problem::new(
+            ProblemKind::MissingProgram,
+            format!("{name} needs `{program}`, which is not on PATH"),
+        );
+        return Some(
+            problem
+                .at(&run.run.place)
+                .help(format!("install it; `requires: [{program}]` checks before any step")),
+        );
     }
     let wanted = run.exit.as_ref().map_or("0".to_owned(), |exit| flow(exit.node()));
     let place = run.exit.as_ref().map_or(&run.run.place, |exit| exit.place());
-    let calls = window.calls.iter().filter(|call| call["seq"].as_u64().is_some_and(|seq| record.calls.contains(&seq)));
-    let problem = Problem::new(ProblemKind::Exit, format!("{name} exited with {status}, expected {wanted}")).at(place);
+    let calls = window
+        .calls
+        .iter()
+        .filter(|call| call["seq"].as_u64().is_some_and(|seq| record.calls.contains(&seq)));
+    let problem =
+        Problem::new(ProblemKind::Exit, format!("{name} exited with {status}, expected {wanted}"))
+            .at(place);
     Some(record.ending.printed.add_to(problem).detail("refused", refused(calls)))
 }
 
 /// The program that bash did not find, if that is why it ended.
 fn missing_program(ending: &Ending) -> Option<&str> {
-    let said = ending.printed.stderr.lines().rev().find_map(|line| line.strip_suffix(": command not found"));
+    let said = ending
+        .printed
+        .stderr
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_suffix(": command not found"));
     said.filter(|_| ending.exit == Some(127))?.rsplit(": ").next()
 }
 
 pub(super) fn grader(command: &Located<String>, window: &Window) -> Option<Problem> {
-    let blocked = |message: &str| Problem::new(ProblemKind::Infrastructure, message).at(&command.place);
+    let blocked =
+        |message: &str| Problem::new(ProblemKind::Infrastructure, message).at(&command.place);
     let Some(ending) = &window.grader else { return Some(blocked("the grader did not run")) };
     let problem = match ending.exit {
         Some(0) => return None,
-        Some(1) => Problem::new(ProblemKind::Unmet, "the grader refused the work").at(&command.place),
-        Some(status) => blocked(&format!("the grader exited with {status}, which is neither 0 (passed) nor 1 (failed)")),
+        Some(1) => {
+            Problem::new(ProblemKind::Unmet, "the grader refused the work").at(&command.place)
+        }
+        Some(status) => blocked(&format!(
+            "the grader exited with {status}, which is neither 0 (passed) nor 1 (failed)"
+        )),
         None => blocked("the grader did not finish"),
     };
     Some(ending.printed.add_to(problem))

@@ -41,7 +41,14 @@ pub(super) fn call_line(call: &Value) -> String {
         "rest" => (format!("{} {}", text(call, "method"), text(call, "path")), op),
         "graphql" => (format!("GraphQL {op}"), ""),
         _ if op.is_empty() => (format!("{via} {}", text(call, "host")), ""),
-        "git" => (format!("{} {}", op.replace('/', " "), text(call, "path").split(".git").next().unwrap_or_default().trim_start_matches('/')), ""),
+        "git" => (
+            format!(
+                "{} {}",
+                op.replace('/', " "),
+                text(call, "path").split(".git").next().unwrap_or_default().trim_start_matches('/')
+            ),
+            "",
+        ),
         _ => (format!("{via} {op}"), ""),
     };
     let outcome = match (call["status"].as_u64(), call["exit"].as_i64()) {
@@ -49,8 +56,10 @@ pub(super) fn call_line(call: &Value) -> String {
         (_, Some(exit)) => format!(" → exit {exit}"),
         _ => String::new(),
     };
-    let fault = call["fault"].as_str().map(|fault| format!("injected: {fault}")).unwrap_or_default();
-    let notes: Vec<_> = [note, text(call, "error"), &fault].into_iter().filter(|n| !n.is_empty()).collect();
+    let fault =
+        call["fault"].as_str().map(|fault| format!("injected: {fault}")).unwrap_or_default();
+    let notes: Vec<_> =
+        [note, text(call, "error"), &fault].into_iter().filter(|n| !n.is_empty()).collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
     format!("#{} {}{outcome}{notes}", call["seq"], what.trim_end())
 }
@@ -94,19 +103,27 @@ pub(super) fn with_calls(problem: Problem, window: &Window, calls: &[&Value]) ->
     let mut steps: Vec<_> = calls.iter().filter_map(|call| window.step_of(call)).collect();
     steps.dedup_by_key(|step| step.index);
     let steps = steps.iter().map(|step| {
-        let mut lines = step.command.trim().lines();
-        let first = lines.next().unwrap_or_default();
-        format!("step {}: {first}{}", step.index + 1, if lines.next().is_some() { " …" } else { "" })
+        // A script says too little in one line, and the calls above say more.
+        let command = step.command.trim();
+        let is_short = !command.contains('\n') && command.len() <= 80;
+        format!(
+            "step {}{}",
+            step.index + 1,
+            if is_short { format!(": {command}") } else { String::new() }
+        )
     });
     let label = if calls.len() == 1 { "call" } else { "calls" };
-    problem.detail(label, listed(calls.iter().map(|call| call_line(call)))).detail("during", listed(steps))
+    problem
+        .detail(label, listed(calls.iter().map(|call| call_line(call))))
+        .detail("during", listed(steps))
 }
 
 /// The calls that GitHub turned down, which often tell why something did not happen.
 pub(super) fn refused<'a>(calls: impl IntoIterator<Item = &'a Value>) -> String {
     let is_refused = |call: &&Value| {
         let is_challenge = call["via"] == "git" && call["status"] == 401;
-        let is_error = call["status"].as_u64().is_some_and(|status| status >= 400) || !call["error"].is_null();
+        let is_error =
+            call["status"].as_u64().is_some_and(|status| status >= 400) || !call["error"].is_null();
         is_http(call) && is_error && !is_challenge
     };
     listed(calls.into_iter().filter(is_refused).map(call_line))

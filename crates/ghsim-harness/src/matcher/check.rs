@@ -30,7 +30,11 @@ impl Matcher {
         self.holds(Some(value), Reading::Usual)
     }
 
-    pub(crate) fn mismatches<'a>(&'a self, value: &'a Value, reading: Reading) -> Vec<Mismatch<'a>> {
+    pub(crate) fn mismatches<'a>(
+        &'a self,
+        value: &'a Value,
+        reading: Reading,
+    ) -> Vec<Mismatch<'a>> {
         let mut mismatches = Vec::new();
         self.collect(Some(value), reading, "", &mut mismatches);
         mismatches
@@ -49,7 +53,8 @@ impl Matcher {
         match (&self.rule, found) {
             (Rule::Fields(fields), Some(Value::Object(object))) => {
                 for (key, inner) in fields {
-                    let path = format!("{path}{}{}", if path.is_empty() { "" } else { "." }, name(key));
+                    let path =
+                        format!("{path}{}{}", if path.is_empty() { "" } else { "." }, name(key));
                     inner.collect(object.get(name(key)), reading, &path, mismatches);
                 }
             }
@@ -67,10 +72,14 @@ impl Matcher {
 
     fn holds(&self, found: Option<&Value>, reading: Reading) -> bool {
         let value = found.unwrap_or(&Value::Null);
-        let text_is = |test: &dyn Fn(&str) -> bool| value.as_str().is_some_and(|text| {
-            let trimmed = text.strip_suffix('\n').filter(|rest| reading == Reading::Output && !rest.ends_with('\n'));
-            test(text) || trimmed.is_some_and(test)
-        });
+        let text_is = |test: &dyn Fn(&str) -> bool| {
+            value.as_str().is_some_and(|text| {
+                let trimmed = text
+                    .strip_suffix('\n')
+                    .filter(|rest| reading == Reading::Output && !rest.ends_with('\n'));
+                test(text) || trimmed.is_some_and(test)
+            })
+        };
         match &self.rule {
             Rule::Equals if reading == Reading::Output => {
                 text_is(&|text| self.node.as_str().unwrap_or_default() == text)
@@ -81,16 +90,25 @@ impl Matcher {
             }),
             Rule::Items(items) => value.as_array().is_some_and(|values| {
                 items.len() == values.len()
-                    && items.iter().zip(values).all(|(inner, value)| inner.holds(Some(value), reading))
+                    && items
+                        .iter()
+                        .zip(values)
+                        .all(|(inner, value)| inner.holds(Some(value), reading))
             }),
             Rule::Contains(inner) => match value {
                 Value::String(text) => inner.node.as_str().is_some_and(|part| text.contains(part)),
-                Value::Array(values) => values.iter().any(|value| inner.holds(Some(value), reading)),
-                Value::Object(object) => object.keys().any(|key| inner.matches(&key.as_str().into())),
+                Value::Array(values) => {
+                    values.iter().any(|value| inner.holds(Some(value), reading))
+                }
+                Value::Object(object) => {
+                    object.keys().any(|key| inner.matches(&key.as_str().into()))
+                }
                 _ => false,
             },
             Rule::Matches(regex) => match value {
-                Value::Number(number) if reading != Reading::Typed => regex.is_match(&number.to_string()),
+                Value::Number(number) if reading != Reading::Typed => {
+                    regex.is_match(&number.to_string())
+                }
                 _ => text_is(&|text| regex.is_match(text)),
             },
             Rule::Glob(glob) => text_is(&|text| glob.is_match(text)),

@@ -80,7 +80,8 @@ impl Mismatch<'_> {
         let (node, found) = (&self.matcher.node, self.found?);
         match (&self.matcher.rule, found) {
             (Rule::Fields(_), _) if !found.is_object() => node.entries().find_map(|entry| {
-                let likely = closest(entry.name(), OPERATORS).filter(|&word| word != entry.name())?;
+                let likely =
+                    closest(entry.name(), OPERATORS).filter(|&word| word != entry.name())?;
                 Some(format!("`{}` is not a matcher; did you mean `{likely}`?", entry.name()))
             }),
             (Rule::Equals, Value::String(text)) => {
@@ -90,7 +91,8 @@ impl Mismatch<'_> {
                 } else if expected.to_lowercase() == text.to_lowercase() && expected != text {
                     Some("they differ only in case".to_owned())
                 } else {
-                    let is_part = expected != text && !expected.is_empty() && text.contains(expected);
+                    let is_part =
+                        expected != text && !expected.is_empty() && text.contains(expected);
                     is_part.then(|| format!("to match a part, write {{contains: {}}}", flow(node)))
                 }
             }
@@ -109,7 +111,10 @@ fn golden(problem: Problem, lead: &str, path: &Path, found: &str) -> Problem {
             .diff("diff", diff(&String::from_utf8_lossy(&golden), found))
             .help("if the new text is right, run again with --update"),
         Err(error) => problem
-            .detail("expected", format!("{lead}the text of {name}, which cannot be read: {}", error.kind()))
+            .detail(
+                "expected",
+                format!("{lead}the text of {name}, which cannot be read: {}", error.kind()),
+            )
             .output("found", found)
             .help("run again with --update to write it"),
     }
@@ -129,7 +134,9 @@ fn diff(expected: &str, found: &str) -> String {
 /// A value on one line.
 pub(crate) fn show(value: &Value) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(", "))
+        }
         Value::Object(object) => {
             let fields = object.iter().map(|(key, value)| format!("{key}: {}", show(value)));
             format!("{{{}}}", fields.collect::<Vec<_>>().join(", "))
@@ -144,7 +151,8 @@ pub(crate) fn flow(node: &Node) -> String {
         return format!("[{}]", items.iter().map(flow).collect::<Vec<_>>().join(", "));
     }
     let Some(scalar) = node.as_scalar() else {
-        let fields = node.entries().map(|entry| format!("{}: {}", flow(&entry.key), flow(&entry.value)));
+        let fields =
+            node.entries().map(|entry| format!("{}: {}", flow(&entry.key), flow(&entry.value)));
         return format!("{{{}}}", fields.collect::<Vec<_>>().join(", "));
     };
     let text = scalar.text();

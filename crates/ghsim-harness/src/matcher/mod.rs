@@ -14,8 +14,9 @@ use serde::{Deserialize, Deserializer};
 pub(crate) use check::{Mismatch, Reading};
 pub(crate) use explain::{explain, flow, show};
 
-pub(crate) const OPERATORS: [&str; 11] =
-    ["equals", "contains", "matches", "glob", "golden", "min", "max", "absent", "not", "all", "any"];
+pub(crate) const OPERATORS: [&str; 11] = [
+    "equals", "contains", "matches", "glob", "golden", "min", "max", "absent", "not", "all", "any",
+];
 
 #[derive(Clone, Debug)]
 pub struct Matcher {
@@ -130,6 +131,11 @@ impl Matcher {
             Rule::All(parts) | Rule::Any(parts) => parts.iter().flat_map(Self::leaves).collect(),
             _ => vec![self],
         }
+    }
+
+    /// Whether it is a pattern for a map.
+    pub(crate) fn has_fields(&self) -> bool {
+        self.leaves().iter().any(|leaf| matches!(leaf.rule, Rule::Fields(_)))
     }
 
     /// Everything that is asked of the field `name`.

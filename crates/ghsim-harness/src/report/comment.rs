@@ -27,7 +27,16 @@ pub fn comment(report: &str, pull: Option<u64>) -> Result<String> {
         };
         let mut body = tempfile::NamedTempFile::new().map_err(|error| error.to_string())?;
         write!(body, "{}", json!({"body": fitted(report)})).map_err(|error| error.to_string())?;
-        gh(&["api", "--method", method, &path, "--input", &body.path().to_string_lossy(), "--jq", ".html_url"])
+        gh(&[
+            "api",
+            "--method",
+            method,
+            &path,
+            "--input",
+            &body.path().to_string_lossy(),
+            "--jq",
+            ".html_url",
+        ])
     };
     post().map_err(|why| Error::Usage(format!("--comment: {why}")))
 }
@@ -49,19 +58,24 @@ fn fitted(report: &str) -> String {
         return format!("{MARKER}\n{report}");
     };
     // Cutting before a heading leaves no code block open.
-    let end = report[..limit].rfind("\n### ").or_else(|| report[..limit].rfind('\n')).unwrap_or(limit);
+    let end =
+        report[..limit].rfind("\n### ").or_else(|| report[..limit].rfind('\n')).unwrap_or(limit);
     format!("{MARKER}\n{}\n\nThe rest is too long for a comment.\n", &report[..end])
 }
 
 fn pull_of_event() -> Option<u64> {
-    let event: Value = serde_json::from_slice(&fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
+    let event: Value =
+        serde_json::from_slice(&fs::read(variable("GITHUB_EVENT_PATH")?).ok()?).ok()?;
     let places = ["/pull_request/number", "/issue/number", "/workflow_run/pull_requests/0/number"];
     places.iter().find_map(|place| event.pointer(place)?.as_u64())
 }
 
 fn pull_of_branch() -> std::result::Result<u64, String> {
     let number = gh(&["pr", "view", "--json", "number", "--jq", ".number"]);
-    number.ok().and_then(|number| number.parse().ok()).ok_or_else(|| "cannot tell which pull request is meant; add --pull NUMBER".to_owned())
+    number
+        .ok()
+        .and_then(|number| number.parse().ok())
+        .ok_or_else(|| "cannot tell which pull request is meant; add --pull NUMBER".to_owned())
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -70,8 +84,9 @@ fn variable(name: &str) -> Option<String> {
 
 fn gh(arguments: &[&str]) -> std::result::Result<String, String> {
     let output = Command::new("gh").args(arguments).output();
-    let Output { status, stdout, stderr } =
-        output.map_err(|error| format!("cannot run gh: {error}; install it from https://cli.github.com"))?;
+    let Output { status, stdout, stderr } = output.map_err(|error| {
+        format!("cannot run gh: {error}; install it from https://cli.github.com")
+    })?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
     if status.success() { Ok(text(&stdout)) } else { Err(text(&stderr)) }
 }

@@ -65,7 +65,11 @@ pub(super) fn requirement_trace(requirements: &[Requirement]) -> String {
     let rows = requirements.iter().map(|row| {
         let cases: Vec<_> = row.cases.iter().map(|case| escape(&case.id.title())).collect();
         let name = escape(format!("{} {}", row.id, row.text).trim());
-        vec![name, format!("{} {}", row.verdict().map_or("⚠️", mark), row.status()), cases.join("<br>")]
+        vec![
+            name,
+            format!("{} {}", row.verdict().map_or("⚠️", mark), row.status()),
+            cases.join("<br>"),
+        ]
     });
     format!("### Requirements\n\n{}", table(header, rows))
 }

@@ -15,6 +15,6 @@ pub use junit::junit;
 pub use markdown::markdown;
 pub use screen::{Screen, result_line};
 pub use snapshot::snapshot;
-pub(crate) use summary::{RESULT_FILE, SUMMARY_FILE};
 pub use summary::{CaseId, CaseResult, Explain, Summary};
+pub(crate) use summary::{RESULT_FILE, SUMMARY_FILE};
 pub use trace::{Requirement, trace};

@@ -5,7 +5,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::{CaseResult, Requirement, Summary, summary::duration};
-use crate::{Form, Excerpt, Problem, Verdict, problem::shorten_line};
+use crate::{Excerpt, Form, Problem, Verdict, problem::shorten_line};
 
 const LABEL_WIDTH: usize = 9;
 /// A longer line of a scenario is shown only around the place.
@@ -126,7 +126,11 @@ impl Screen {
         let margin = " ".repeat(number.len());
         let (text, start) = around(place);
         let rest = text.chars().count().saturating_sub(start);
-        let marks = self.paint(style, &"^".repeat(place.width.min(rest).max(1)));
+        // A long row of carets would shout louder than the message.
+        let marks = match place.width.min(rest).max(1) {
+            width @ ..=24 => self.paint(style, &"^".repeat(width)),
+            width => self.paint(style, "^") + &self.paint(DIM, &"─".repeat(width - 1)),
+        };
         let frame = [format!("{margin} ┌─"), format!("{number} │"), format!("{margin} │")];
         let [corner, numbered, bar] = frame.map(|part| self.paint(DIM, &part));
         self.line(&format!("  {corner} {}:{number}:{}", printable(&place.file), place.column));
@@ -166,7 +170,11 @@ impl Screen {
 
     fn paint(&self, style: Style, text: &str) -> String {
         let text = printable(text);
-        if self.styled && !text.trim().is_empty() { format!("{style}{text}{style:#}") } else { text }
+        if self.styled && !text.trim().is_empty() {
+            format!("{style}{text}{style:#}")
+        } else {
+            text
+        }
     }
 
     fn line(&mut self, line: &str) {

@@ -3,6 +3,7 @@
 mod limit;
 mod observer;
 mod player;
+mod runs;
 mod services;
 mod shell;
 mod steps;
@@ -25,8 +26,8 @@ pub use player::play;
 pub(crate) use shell::set_up;
 
 use crate::{
-    Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, problem::reason,
-    evidence::Folder, grade, report::RESULT_FILE, verdict, write_atomically,
+    Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, evidence::Folder,
+    grade, problem::reason, report::RESULT_FILE, verdict, write_atomically,
 };
 
 /// How often a wait looks again.
@@ -100,14 +101,22 @@ pub async fn run_case(case: &Case, options: &RunOptions) -> Outcome {
 fn update_goldens(played: &Played, mut problems: Vec<Problem>) -> Vec<Problem> {
     // A run that was blocked or broke off shows nothing worth keeping.
     let is_sound = |problem: &Problem| {
-        matches!(problem.kind, ProblemKind::UnexpectedEffect | ProblemKind::Unmet | ProblemKind::Finding | ProblemKind::Warning)
+        matches!(
+            problem.kind,
+            ProblemKind::UnexpectedEffect
+                | ProblemKind::Unmet
+                | ProblemKind::Finding
+                | ProblemKind::Warning
+        )
     };
     if !problems.iter().all(is_sound) {
         return problems;
     }
     let updates = problems.iter().flat_map(|problem| &problem.updates).map(|update| {
         match write_atomically(&update.path, played.redactor.text(&update.content).as_bytes()) {
-            Ok(()) => Problem::new(ProblemKind::Warning, format!("wrote {}", update.path.display())),
+            Ok(()) => {
+                Problem::new(ProblemKind::Warning, format!("wrote {}", update.path.display()))
+            }
             Err(error) => Problem::new(ProblemKind::Infrastructure, error.to_string()),
         }
     });

@@ -1,25 +1,32 @@
+use ghsim_core::World;
 use ghsim_server::Sim;
 use serde_json::json;
 
+use super::runs::runs_between;
 use crate::{Answer, Expect, SeenEffect, Window};
 
 /// Reads from a running world what an `expect` needs, for the time since a mark.
 #[derive(Clone)]
 pub struct Observer {
     seq: u64,
+    world: World,
 }
 
 impl Observer {
     /// Marks the present.
     pub fn new(sim: &Sim) -> Self {
-        Self { seq: sim.last_seq() }
+        Self { seq: sim.last_seq(), world: sim.world() }
     }
 
     /// The calls, effects, runs and reads since the mark, and the mark from which the next go on.
-    pub async fn observe(&self, sim: &Sim, expect: &Expect) -> ghsim_server::Result<(Window, Self)> {
-        let calls = sim.calls_since(self.seq)?;
-        let mut window = Window::default();
-        let next = Self { seq: calls.last().map_or(self.seq, |call| call.seq) };
+    pub async fn observe(
+        &self,
+        sim: &Sim,
+        expect: &Expect,
+    ) -> ghsim_server::Result<(Window, Self)> {
+        let (calls, world) = (sim.calls_since(self.seq)?, sim.world());
+        let mut window = Window { runs: runs_between(&self.world, &world), ..Window::default() };
+        let next = Self { seq: calls.last().map_or(self.seq, |call| call.seq), world };
         for call in calls.into_iter().filter(|call| !call.world) {
             let effects = call.effects.iter().map(|effect| {
                 let mut fields = json!(effect);
@@ -30,10 +37,12 @@ impl Observer {
             window.calls.push(json!(call));
         }
         for read in &expect.state {
-            let path = read.get.trim_start_matches("https://api.github.com").trim_start_matches('/');
+            let path =
+                read.get.trim_start_matches("https://api.github.com").trim_start_matches('/');
             let response = sim.get(&format!("/{path}")).await;
             let (status, bytes) = (response.status().as_u16(), response.body());
-            let body = serde_json::from_slice(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+            let body = serde_json::from_slice(bytes)
+                .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
             window.reads.insert(read.get.value.clone(), Answer { status, body });
         }
         Ok((window, next))

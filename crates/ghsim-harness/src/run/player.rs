@@ -51,7 +51,9 @@ pub async fn play(case: &Case, options: &RunOptions) -> Played {
     let mut evidence = Evidence::default();
     let world = case.scenario.world.as_ref().and_then(|world| world.path().ok());
     for file in [PathBuf::from(&case.id.file)].into_iter().chain(world) {
-        evidence.hashes.extend(fs::read(&file).map(|bytes| (file.display().to_string(), sha256(&bytes))));
+        evidence
+            .hashes
+            .extend(fs::read(&file).map(|bytes| (file.display().to_string(), sha256(&bytes))));
     }
     let (server, scenario, _ports) = match start(case, options, &mut evidence) {
         Ok(started) => started,
@@ -79,7 +81,11 @@ pub async fn play(case: &Case, options: &RunOptions) -> Played {
     player.finish().await
 }
 
-fn start(case: &Case, options: &RunOptions, evidence: &mut Evidence) -> Result<(Server, Scenario, Vec<Port>), Vec<Problem>> {
+fn start(
+    case: &Case,
+    options: &RunOptions,
+    evidence: &mut Evidence,
+) -> Result<(Server, Scenario, Vec<Port>), Vec<Problem>> {
     let mut obstacles = case.missing_programs();
     obstacles.extend(case.setup_problem.get().cloned());
     if !obstacles.is_empty() {
@@ -87,12 +93,15 @@ fn start(case: &Case, options: &RunOptions, evidence: &mut Evidence) -> Result<(
     }
     let mut ports = Vec::new();
     for name in case.scenario.services.keys() {
-        let port = Port::reserve().map_err(|error| vec![broken("cannot find a free port", error)])?;
+        let port =
+            Port::reserve().map_err(|error| vec![broken("cannot find a free port", error)])?;
         evidence.placeholders.insert(format!("port.{name}"), port.0.to_string());
         ports.push(port);
     }
-    let (mut seed, scenario) = case.build(&mut evidence.placeholders).map_err(|error| vec![bad_file(&error)])?;
-    if let Some(name) = seed.env_secrets().into_iter().find(|name| std::env::var_os(name).is_none()) {
+    let (mut seed, scenario) =
+        case.build(&mut evidence.placeholders).map_err(|error| vec![bad_file(&error)])?;
+    if let Some(name) = seed.env_secrets().into_iter().find(|name| std::env::var_os(name).is_none())
+    {
         let message = format!("a secret of the world needs the variable {name}, which is not set");
         return Err(vec![Problem::new(ProblemKind::Infrastructure, message)]);
     }
@@ -112,7 +121,9 @@ pub(super) fn broken(what: &str, error: impl std::fmt::Display) -> Problem {
 pub(super) fn server_problem(error: ghsim_server::Error) -> Problem {
     match error {
         ghsim_server::Error::Input(diagnostic) => bad_file(&diagnostic),
-        ghsim_server::Error::Blocked(why) => Problem::from_diagnostic(ProblemKind::Unsupported, &why),
+        ghsim_server::Error::Blocked(why) => {
+            Problem::from_diagnostic(ProblemKind::Unsupported, &why)
+        }
         ghsim_server::Error::Process(error) => shell::process_problem(error),
         other => Problem::new(ProblemKind::Infrastructure, other.to_string()),
     }
@@ -138,11 +149,16 @@ impl Player<'_> {
     ) -> Result<Command, Problem> {
         let actor = actor.map(|actor| actor.value.clone());
         if !self.environments.contains_key(&actor) {
-            let is_cloned = self.scenario.workspace.as_ref().is_some_and(|source| source.value.clone.is_some());
+            let is_cloned =
+                self.scenario.workspace.as_ref().is_some_and(|source| source.value.clone.is_some());
             let child = Child { actor: actor.as_deref(), repo: !is_cloned, ..Child::default() };
-            self.environments.insert(actor.clone(), self.server.environment(child).map_err(server_problem)?);
+            self.environments
+                .insert(actor.clone(), self.server.environment(child).map_err(server_problem)?);
         }
-        let home = self.workspace.as_ref().map_or_else(|| self.case.subject_folder(), |at| at.path().to_owned());
+        let home = self
+            .workspace
+            .as_ref()
+            .map_or_else(|| self.case.subject_folder(), |at| at.path().to_owned());
         let folder = cwd.map_or(home.clone(), |cwd| home.join(cwd.as_str()));
         let mut command = shell::bash(self.environments.get(&actor), script, &folder);
         command.env("GH_SIM_NOW", self.server.now().to_string());
@@ -166,12 +182,17 @@ impl Player<'_> {
             }
             None => "git init --quiet --initial-branch main; git add --all; git commit --quiet --allow-empty --message Start".to_owned(),
         };
-        let place = self.scenario.workspace.as_ref().map(|source| source.place.clone()).unwrap_or_default();
-        let (ending, cut) = self.as_observer(&format!("{script}; git ls-files -z"), &path, &[], &self.limit).await?;
+        let place =
+            self.scenario.workspace.as_ref().map(|source| source.place.clone()).unwrap_or_default();
+        let (ending, cut) = self
+            .as_observer(&format!("{script}; git ls-files -z"), &path, &[], &self.limit)
+            .await?;
         if let Some(cut) = cut {
             return Err(self.cut(cut, "while the workspace was made", &place));
         } else if ending.exit != Some(0) {
-            return Err(ending.printed.add_to(broken("cannot make the workspace", "git failed").at(&place)));
+            return Err(ending
+                .printed
+                .add_to(broken("cannot make the workspace", "git failed").at(&place)));
         }
         let tracked = ending.printed.stdout.split_terminator('\0').map(str::to_owned).collect();
         self.workspace = Some(Workspace::watch(path, tracked).map_err(failed)?);
@@ -180,9 +201,13 @@ impl Player<'_> {
 
     /// Runs a grader on the evidence so far, whose last window is the one that it grades.
     pub(super) async fn run_grader(&mut self, script: &str) -> Result<Ending, Problem> {
-        let scratch = TempDir::with_prefix("ghsim-evidence-").map_err(|error| broken("cannot keep the evidence", error))?;
-        self.played().keep(scratch.path()).map_err(|error| broken("cannot keep the evidence", error))?;
-        let workspace = self.evidence.workspace.clone().unwrap_or_else(|| self.case.subject_folder());
+        let scratch = TempDir::with_prefix("ghsim-evidence-")
+            .map_err(|error| broken("cannot keep the evidence", error))?;
+        self.played()
+            .keep(scratch.path())
+            .map_err(|error| broken("cannot keep the evidence", error))?;
+        let workspace =
+            self.evidence.workspace.clone().unwrap_or_else(|| self.case.subject_folder());
         let variables = [("GH_SIM_WORKSPACE", &*workspace), ("GH_SIM_EVIDENCE", scratch.path())];
         let limit = Limit::new(*self.scenario.time_allowed(), &self.options.interrupt);
         match self.as_observer(script, &self.case.folder, &variables, &limit).await? {
@@ -207,9 +232,11 @@ impl Player<'_> {
     }
 
     /// Ends every process of the subject's, all at once, since each may take its time.
-    pub(super) async fn end_processes(&mut self) {
+    async fn end_processes(&mut self) {
         let mut ending = JoinSet::new();
-        for mut process in self.processes.drain(..).chain(std::mem::take(&mut self.services).into_processes()) {
+        for mut process in
+            self.processes.drain(..).chain(std::mem::take(&mut self.services).into_processes())
+        {
             ending.spawn(async move { drop(process.end().await) });
         }
         ending.join_all().await;
@@ -217,6 +244,7 @@ impl Player<'_> {
 
     async fn finish(mut self) -> Played {
         self.end_processes().await;
+        self.server.log_unfinished();
         let mut played = self.played();
         let mut programs = vec!["bash", "git"];
         programs.extend(played.log.iter().any(|call| call["via"] == "gh").then_some("gh"));
@@ -227,9 +255,11 @@ impl Player<'_> {
 
     fn played(&mut self) -> Played {
         let mut evidence = self.evidence.clone();
-        let log = self.server.calls().map_err(|error| evidence.incidents.push(server_problem(error)));
+        let log =
+            self.server.calls().map_err(|error| evidence.incidents.push(server_problem(error)));
         let diff = self.workspace.as_mut().map(Workspace::diff).transpose();
-        let diff = diff.map_err(|error| evidence.incidents.push(broken("cannot read the workspace", error)));
+        let diff = diff
+            .map_err(|error| evidence.incidents.push(broken("cannot read the workspace", error)));
         Played {
             scenario: self.scenario.clone(),
             evidence,

@@ -55,13 +55,19 @@ struct Running {
 
 impl Services {
     /// Starts the service, after stopping it if it runs.
-    pub(super) async fn start(&mut self, name: &str, spec: &Service, command: Command) -> Result<(), Problem> {
+    pub(super) async fn start(
+        &mut self,
+        name: &str,
+        spec: &Service,
+        command: Command,
+    ) -> Result<(), Problem> {
         let (mut earlier, mut closed) = Default::default();
         if let Some(old) = self.0.get_mut(name) {
             old.process.end().await.map_err(shell::process_problem)?;
             (earlier, closed) = (old.printed(), old.closed);
         }
-        let process = shell::spawn(command, Io::default()).map_err(|problem| problem.at(&spec.run.place))?;
+        let process =
+            shell::spawn(command, Io::default()).map_err(|problem| problem.at(&spec.run.place))?;
         self.0.insert(name.to_owned(), Running { spec: spec.clone(), process, earlier, closed });
         Ok(())
     }
@@ -84,8 +90,13 @@ impl Services {
     pub(super) fn printed(&self) -> IndexMap<String, Printed> {
         let each = self.0.iter().map(|(name, service)| {
             let (all, (out, err)) = (service.printed(), service.closed);
-            let after = |text: &str, at: usize| text[text.ceil_char_boundary(at.min(text.len()))..].to_owned();
-            (name.clone(), Printed { stdout: after(&all.stdout, out), stderr: after(&all.stderr, err) })
+            let after = |text: &str, at: usize| {
+                text[text.ceil_char_boundary(at.min(text.len()))..].to_owned()
+            };
+            (
+                name.clone(),
+                Printed { stdout: after(&all.stdout, out), stderr: after(&all.stderr, err) },
+            )
         });
         each.collect()
     }
@@ -107,7 +118,10 @@ impl Services {
 impl Running {
     fn printed(&self) -> Printed {
         let Output { stdout, stderr, .. } = self.process.output();
-        Printed { stdout: self.earlier.stdout.clone() + &stdout, stderr: self.earlier.stderr.clone() + &stderr }
+        Printed {
+            stdout: self.earlier.stdout.clone() + &stdout,
+            stderr: self.earlier.stderr.clone() + &stderr,
+        }
     }
 
     async fn is_ready(&mut self) -> bool {
@@ -120,11 +134,14 @@ impl Running {
 
     /// Status 0 is no crash: the command may have left its work to a background process.
     fn check(&mut self, name: &str) -> Result<(), Problem> {
-        let Some(exit) = self.process.try_wait().ok().flatten().filter(|exit| !exit.success()) else {
+        let Some(exit) = self.process.try_wait().ok().flatten().filter(|exit| !exit.success())
+        else {
             return Ok(());
         };
-        let kind = if exit.status() == 127 { ProblemKind::MissingProgram } else { ProblemKind::Exit };
-        let problem = Problem::new(kind, format!("the service `{name}` exited with {}", exit.status()));
+        let kind =
+            if exit.status() == 127 { ProblemKind::MissingProgram } else { ProblemKind::Exit };
+        let problem =
+            Problem::new(kind, format!("the service `{name}` exited with {}", exit.status()));
         Err(problem.at(&self.spec.run.place).output("output", self.process.output().combined))
     }
 }

@@ -1,6 +1,10 @@
 //! Commands as scenarios write them.
 
-use std::{path::Path, process::Command, time::{Duration, Instant}};
+use std::{
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use ghsim_process::{Environment, Io, Output, Process};
 
@@ -15,7 +19,8 @@ const SETUP_TIME: Duration = Duration::from_secs(3600);
 
 /// `script` under bash, in `environment` or else in this process's own.
 pub(super) fn bash(environment: Option<&Environment>, script: &str, folder: &Path) -> Command {
-    let mut command = environment.map_or_else(|| Command::new("bash"), |within| within.command("bash"));
+    let mut command =
+        environment.map_or_else(|| Command::new("bash"), |within| within.command("bash"));
     command.args(["-eo", "pipefail", "-c", script]).current_dir(folder);
     command
 }
@@ -26,7 +31,9 @@ pub(super) fn spawn(command: Command, io: Io) -> Result<Process, Problem> {
 
 pub(super) fn process_problem(error: ghsim_process::Error) -> Problem {
     let kind = match error {
-        ghsim_process::Error::NotFound(_) | ghsim_process::Error::NoGh => ProblemKind::MissingProgram,
+        ghsim_process::Error::NotFound(_) | ghsim_process::Error::NoGh => {
+            ProblemKind::MissingProgram
+        }
         ghsim_process::Error::NoWorkingFolder { .. } => ProblemKind::Unmet,
         _ => ProblemKind::Infrastructure,
     };
@@ -45,11 +52,18 @@ pub(super) async fn finish(process: &mut Process, limit: &Limit) -> (Ending, Opt
         }
     };
     let Output { stdout, stderr, .. } = process.output();
-    (Ending { exit, printed: Printed { stdout, stderr }, duration_ms: millis(start.elapsed()) }, cut)
+    (
+        Ending { exit, printed: Printed { stdout, stderr }, duration_ms: millis(start.elapsed()) },
+        cut,
+    )
 }
 
 /// Runs a scenario's `setup`, with the user's own environment and network.
-pub(crate) async fn set_up(script: &str, folder: &Path, interrupt: &Interrupt) -> Result<(), Problem> {
+pub(crate) async fn set_up(
+    script: &str,
+    folder: &Path,
+    interrupt: &Interrupt,
+) -> Result<(), Problem> {
     let mut process = spawn(bash(None, script, folder), Io::default())?;
     let (ending, cut) = finish(&mut process, &Limit::new(SETUP_TIME, interrupt)).await;
     let message = match ending.exit {

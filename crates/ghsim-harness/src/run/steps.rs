@@ -40,7 +40,11 @@ impl Player<'_> {
         }
         if !self.is_blocked() {
             let unfired = self.server.unfired_faults();
-            self.evidence.incidents.extend(unfired.iter().map(|fault| Problem::from_diagnostic(ProblemKind::UnfiredFault, fault)));
+            self.evidence.incidents.extend(
+                unfired
+                    .iter()
+                    .map(|fault| Problem::from_diagnostic(ProblemKind::UnfiredFault, fault)),
+            );
         }
     }
 
@@ -60,7 +64,9 @@ impl Player<'_> {
         self.close_window(Checkpoint::End).await?;
         if scenario.expect.rerun.is_some() {
             *open = Checkpoint::Rerun;
-            for (index, step) in scenario.steps.iter().enumerate().filter(|(_, step)| step.is_subjects()) {
+            for (index, step) in
+                scenario.steps.iter().enumerate().filter(|(_, step)| step.is_subjects())
+            {
                 self.step(index, step).await?;
             }
             self.close_window(Checkpoint::Rerun).await?;
@@ -79,7 +85,8 @@ impl Player<'_> {
             Action::Run(run) => self.run_command(index, run).await?,
             Action::World(world) => {
                 let done = self.limit.within(self.server.step(world)).await;
-                let done = done.map_err(|cut| self.cut(cut, &format!("in step {}", index + 1), &step.place))?;
+                let done = done
+                    .map_err(|cut| self.cut(cut, &format!("in step {}", index + 1), &step.place))?;
                 done.map(|_| true).map_err(server_problem)?
             }
             Action::Restart(name) => self.start_service(name).await.map(|()| true)?,
@@ -101,33 +108,53 @@ impl Player<'_> {
         let command = self.command(&run.run, run.actor.as_ref(), run.cwd.as_ref(), &run.env)?;
         let place = run.cwd.as_ref().map_or(&run.run.place, |cwd| &cwd.place);
         let first_call = self.server.last_seq() + 1;
-        let mut process = shell::spawn(command, Io::default()).map_err(|problem| problem.at(place))?;
+        let mut process =
+            shell::spawn(command, Io::default()).map_err(|problem| problem.at(place))?;
         let (ending, cut) = shell::finish(&mut process, &self.limit).await;
         self.processes.push(process);
 
         let outcome = match (cut, ending.exit) {
             (None, Some(status)) => Ok(run.accepts(status)),
             (None, None) => Err(broken("lost track of the command", &run.run)),
-            (Some(cut), _) => Err(ending.printed.add_to(self.cut(cut, &format!("in step {}", index + 1), &run.run.place))),
+            (Some(cut), _) => Err(ending.printed.add_to(self.cut(
+                cut,
+                &format!("in step {}", index + 1),
+                &run.run.place,
+            ))),
         };
         let calls = first_call..self.server.last_seq() + 1;
-        self.records.push(StepRecord { index, command: run.run.value.clone(), ending, calls, ..StepRecord::default() });
+        self.records.push(StepRecord {
+            index,
+            command: run.run.value.clone(),
+            ending,
+            calls,
+            ..StepRecord::default()
+        });
         outcome
     }
 
     async fn start_service(&mut self, name: &str) -> Result<(), Problem> {
         let service = &self.scenario.services[name];
-        let mut command = self.command(&service.run, service.actor.as_ref(), service.cwd.as_ref(), &service.env)?;
+        let mut command =
+            self.command(&service.run, service.actor.as_ref(), service.cwd.as_ref(), &service.env)?;
         if !service.env.contains_key("PORT") {
-            command.envs(self.evidence.placeholders.get(&format!("port.{name}")).map(|port| ("PORT", port)));
+            command.envs(
+                self.evidence.placeholders.get(&format!("port.{name}")).map(|port| ("PORT", port)),
+            );
         }
         self.services.start(name, service, command).await?;
         match self.limit.within(self.services.ready(name)).await {
             Ok(ready) => ready?,
             Err(cut) => {
                 let place = service.ready.as_ref().map_or(&service.place, |ready| &ready.place);
-                let problem = self.cut(cut, &format!("before the service `{name}` was ready"), place);
-                return Err(self.services.printed().swap_remove(name).unwrap_or_default().add_to(problem));
+                let problem =
+                    self.cut(cut, &format!("before the service `{name}` was ready"), place);
+                return Err(self
+                    .services
+                    .printed()
+                    .swap_remove(name)
+                    .unwrap_or_default()
+                    .add_to(problem));
             }
         }
         self.settle(&service.place).await
@@ -153,7 +180,8 @@ impl Player<'_> {
 
     /// The open window as it is now.
     async fn observe(&mut self, expect: &Expect) -> Result<(Window, Observer), Problem> {
-        let (mut window, next) = self.observer.observe(&self.server, expect).await.map_err(server_problem)?;
+        let (mut window, next) =
+            self.observer.observe(&self.server, expect).await.map_err(server_problem)?;
         window.steps.clone_from(&self.records);
         window.services = self.services.printed();
         if let (Some(workspace), Some(files)) = (&mut self.workspace, &expect.files) {
@@ -164,8 +192,11 @@ impl Player<'_> {
     }
 
     async fn close_window(&mut self, checkpoint: Checkpoint) -> Result<(), Problem> {
-        let is_closed = self.evidence.windows.last().is_some_and(|last| last.checkpoint == checkpoint);
-        let Some(expect) = self.scenario.expect_at(checkpoint).filter(|_| !is_closed) else { return Ok(()) };
+        let is_closed =
+            self.evidence.windows.last().is_some_and(|last| last.checkpoint == checkpoint);
+        let Some(expect) = self.scenario.expect_at(checkpoint).filter(|_| !is_closed) else {
+            return Ok(());
+        };
         let (window, next) = self.observe(&expect).await?;
         let is_cut_short = self.is_blocked();
         self.services.close_window(&window.services);
@@ -180,11 +211,18 @@ impl Player<'_> {
             }
         }
         // After the grader, whose leavings are not the subject's.
-        self.workspace.iter_mut().try_for_each(|workspace| workspace.open_window()).map_err(|error| broken("cannot read the workspace", error))
+        self.workspace
+            .iter_mut()
+            .try_for_each(|workspace| workspace.open_window())
+            .map_err(|error| broken("cannot read the workspace", error))
     }
 
     fn is_blocked(&self) -> bool {
         let of_steps = self.records.iter().filter_map(|record| record.blocked.as_ref());
-        self.evidence.incidents.iter().chain(of_steps).any(|problem| problem.kind.verdict() == Verdict::Blocked)
+        self.evidence
+            .incidents
+            .iter()
+            .chain(of_steps)
+            .any(|problem| problem.kind.verdict() == Verdict::Blocked)
     }
 }

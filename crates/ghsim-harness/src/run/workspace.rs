@@ -39,7 +39,10 @@ impl Workspace {
     }
 
     /// What changed since the window opened, and the text of the `wanted` files.
-    pub(crate) fn observe<'a>(&mut self, wanted: impl Iterator<Item = &'a String>) -> io::Result<SeenFiles> {
+    pub(crate) fn observe<'a>(
+        &mut self,
+        wanted: impl Iterator<Item = &'a String>,
+    ) -> io::Result<SeenFiles> {
         let now = self.snapshot()?;
         let (changes, before) = self.compare(self.window, now).map_err(io::Error::other)?;
         let text = |path: &String| fs::read(self.path.join(path)).map_or(Value::Null, exact_text);
@@ -59,27 +62,37 @@ impl Workspace {
         Ok(diffs.into_iter().map(|diff| diff.text).collect())
     }
 
-    fn compare(&self, old: Oid, new: Oid) -> ghsim_git::Result<(BTreeMap<String, FileChange>, Vec<String>)> {
+    fn compare(
+        &self,
+        old: Oid,
+        new: Oid,
+    ) -> ghsim_git::Result<(BTreeMap<String, FileChange>, Vec<String>)> {
         let (old_tree, new_tree) = (self.objects.commit(old)?.tree, self.objects.commit(new)?.tree);
         let diffs = self.objects.diff(Some(old), new)?.into_iter();
-        let mut diffs: BTreeMap<_, _> = diffs.map(|FileDiff { path, text, .. }| (path, text)).collect();
-        let changes = self.objects.changes(Some(old_tree), Some(new_tree))?.into_iter().map(|change| {
-            let status = match (change.old, change.new) {
-                (None, _) => "added",
-                (_, None) => "removed",
-                _ => "modified",
-            };
-            let diff = diffs.remove(&change.path).unwrap_or_default();
-            (change.path, FileChange { status: status.to_owned(), diff })
-        });
-        let before = self.objects.walk(old_tree)?.into_iter().filter(|(_, entry)| entry.mode != Mode::Tree);
+        let mut diffs: BTreeMap<_, _> =
+            diffs.map(|FileDiff { path, text, .. }| (path, text)).collect();
+        let changes =
+            self.objects.changes(Some(old_tree), Some(new_tree))?.into_iter().map(|change| {
+                let status = match (change.old, change.new) {
+                    (None, _) => "added",
+                    (_, None) => "removed",
+                    _ => "modified",
+                };
+                let diff = diffs.remove(&change.path).unwrap_or_default();
+                (change.path, FileChange { status: status.to_owned(), diff })
+            });
+        let before =
+            self.objects.walk(old_tree)?.into_iter().filter(|(_, entry)| entry.mode != Mode::Tree);
         Ok((changes.collect(), before.map(|(path, _)| path).collect()))
     }
 
     fn snapshot(&mut self) -> io::Result<Oid> {
         let mut walk = WalkBuilder::new(&self.path);
         walk.standard_filters(false).git_ignore(true).require_git(false);
-        let found = walk.filter_entry(|entry| !entry.file_name().eq_ignore_ascii_case(".git")).build().flatten();
+        let found = walk
+            .filter_entry(|entry| !entry.file_name().eq_ignore_ascii_case(".git"))
+            .build()
+            .flatten();
         let files = found.filter(|entry| entry.file_type().is_some_and(|kind| !kind.is_dir()));
         let mut odd_names = BTreeMap::new();
         for file in files {
@@ -94,15 +107,27 @@ impl Workspace {
         let mut edits = Edits::new();
         for name in &self.watched {
             // Once a folder has become a link, the paths through it are no files of its own.
-            let is_below_file = Path::new(name).ancestors().skip(1).filter_map(Path::to_str).any(|folder| edits.contains_key(folder));
+            let is_below_file = Path::new(name)
+                .ancestors()
+                .skip(1)
+                .filter_map(Path::to_str)
+                .any(|folder| edits.contains_key(folder));
             let path = odd_names.remove(name).unwrap_or_else(|| self.path.join(name));
             if let Some((mode, content)) = read(&path).filter(|_| !is_below_file) {
-                edits.insert(name.clone(), Some(Entry { mode, ..self.objects.write_file(content) }));
+                edits
+                    .insert(name.clone(), Some(Entry { mode, ..self.objects.write_file(content) }));
             }
         }
         let tree = self.objects.edit_tree(None, &edits).map_err(io::Error::other)?;
-        let nobody = Signature { name: "ghsim".into(), email: String::new(), seconds: 0, offset_minutes: 0 };
-        let commit = Commit { tree, parents: vec![], author: nobody.clone(), committer: nobody, message: String::new() };
+        let nobody =
+            Signature { name: "ghsim".into(), email: String::new(), seconds: 0, offset_minutes: 0 };
+        let commit = Commit {
+            tree,
+            parents: vec![],
+            author: nobody.clone(),
+            committer: nobody,
+            message: String::new(),
+        };
         Ok(self.objects.write_commit(&commit))
     }
 }
@@ -113,13 +138,16 @@ fn read(path: &Path) -> Option<(Mode, Vec<u8>)> {
     if metadata.is_symlink() {
         return Some((Mode::Symlink, fs::read_link(path).ok()?.into_os_string().into_vec()));
     }
-    let mode = if metadata.permissions().mode() & 0o100 == 0 { Mode::File } else { Mode::Executable };
+    let mode =
+        if metadata.permissions().mode() & 0o100 == 0 { Mode::File } else { Mode::Executable };
     metadata.is_file().then(|| (mode, fs::read(path).unwrap_or_default()))
 }
 
 /// Bytes that are not UTF-8 are spelt as escapes, so that two different files never look alike.
 fn exact_text(bytes: Vec<u8>) -> Value {
-    let chunks = bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
+    let chunks = bytes
+        .utf8_chunks()
+        .map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii()));
     chunks.collect::<String>().into()
 }
 

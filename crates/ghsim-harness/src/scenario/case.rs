@@ -9,7 +9,9 @@ use indexmap::IndexMap;
 use tempfile::TempDir;
 
 use super::{Scenario, matrix::Choice};
-use crate::{CaseId, Problem, ProblemKind, evidence::sha256, grade::shell_words, problem::shorten_line};
+use crate::{
+    CaseId, Problem, ProblemKind, evidence::sha256, grade::shell_words, problem::shorten_line,
+};
 
 const LONGEST_LABEL: usize = 60;
 
@@ -48,7 +50,8 @@ struct Source {
 impl Subject {
     /// The checkout's counterpart of a path. One outside the repository stays as it is.
     pub fn path_of(&self, path: &Path) -> PathBuf {
-        path.strip_prefix(&self.repository).map_or(path.to_owned(), |rest| self.checkout.path().join(rest))
+        path.strip_prefix(&self.repository)
+            .map_or(path.to_owned(), |rest| self.checkout.path().join(rest))
     }
 }
 
@@ -60,14 +63,21 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
 pub(crate) fn read_file(file: &Path) -> Result<Node> {
     let mut node = Node::read(file)?;
     if node.as_map().is_none() {
-        return Err(node.expected("a scenario, with keys such as `steps` and `expect`").at(&Place::file(file)));
+        return Err(node
+            .expected("a scenario, with keys such as `steps` and `expect`")
+            .at(&Place::file(file)));
     }
     node.remove("$schema");
     extend(node, Placeholders::new().set_text("dir", &folder_of(file).to_string_lossy()))
 }
 
 impl Case {
-    pub(crate) fn new(file: &Path, node: &Node, choice: Choice, subject: Option<Subject>) -> Result<Self> {
+    pub(crate) fn new(
+        file: &Path,
+        node: &Node,
+        choice: Choice,
+        subject: Option<Subject>,
+    ) -> Result<Self> {
         let folder = folder_of(file);
         let subjects = subject.as_ref().map_or(folder.clone(), |subject| subject.path_of(&folder));
         let folders = [&folder, &subjects].map(|folder| folder.to_string_lossy().into_owned());
@@ -75,7 +85,8 @@ impl Case {
 
         // Ports and SHAs come with a world; any will do to check the rest.
         let services = node.get("services").into_iter().flat_map(Node::entries);
-        let mut values: IndexMap<_, _> = services.map(|entry| (format!("port.{}", entry.name()), "1".to_owned())).collect();
+        let mut values: IndexMap<_, _> =
+            services.map(|entry| (format!("port.{}", entry.name()), "1".to_owned())).collect();
         let text = node.to_json().to_string();
         let shas = Placeholders::names_in(&text).filter(|name| name.starts_with("sha."));
         values.extend(shas.map(|name| (name.to_owned(), "f".repeat(40))));
@@ -84,7 +95,11 @@ impl Case {
         let id = CaseId {
             name: source.name(file, &scenario),
             file: file.display().to_string(),
-            matrix: source.choice.iter().map(|(key, (_, value))| (key.clone(), value.to_json())).collect(),
+            matrix: source
+                .choice
+                .iter()
+                .map(|(key, (_, value))| (key.clone(), value.to_json()))
+                .collect(),
             harness: None,
             covers: scenario.covers.clone(),
         };
@@ -107,13 +122,17 @@ impl Case {
     /// `placeholders`.
     pub fn build(&self, placeholders: &mut IndexMap<String, String>) -> Result<(Seed, Scenario)> {
         let world = self.scenario.world.clone().unwrap_or_default();
-        let mut seed = Seed::from_node(&world, &self.source.placeholders(placeholders, &self.source.folders[1]))?;
+        let mut seed = Seed::from_node(
+            &world,
+            &self.source.placeholders(placeholders, &self.source.folders[1]),
+        )?;
         for action in seed.setup.actions.uses.values_mut() {
             if let ActionSource::Path(folder) = action {
                 *folder = self.subject_path(folder);
             }
         }
-        placeholders.extend(seed.setup.shas.iter().map(|(id, sha)| (format!("sha.{id}"), sha.to_string())));
+        placeholders
+            .extend(seed.setup.shas.iter().map(|(id, sha)| (format!("sha.{id}"), sha.to_string())));
         let scenario = self.read(placeholders)?;
         for actor in scenario.actors() {
             seed.credential(actor).map_err(|error| error.at(&actor.place))?;
@@ -138,22 +157,32 @@ impl Case {
         for (key, (label, _)) in &self.source.choice {
             words.extend(["--set".to_owned(), format!("{key}={label}")]);
         }
-        words.extend(self.subject.iter().flat_map(|subject| ["--ref".to_owned(), subject.name.clone()]));
+        words.extend(
+            self.subject.iter().flat_map(|subject| ["--ref".to_owned(), subject.name.clone()]),
+        );
         shell_words(words.iter().map(String::as_str))
     }
 
     /// A name for the folder of evidence, which no other case has.
     pub fn slug(&self) -> String {
         let title = self.id.title().to_lowercase();
-        let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-        let start: String = words.take(6).flat_map(|word| word.chars().take(16).chain(['-'])).collect();
+        let words =
+            title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let start: String =
+            words.take(6).flat_map(|word| word.chars().take(16).chain(['-'])).collect();
         start + &sha256(format!("{} {}", self.id.title(), self.repeat_command()).as_bytes())[..8]
     }
 
     pub(crate) fn missing_programs(&self) -> Vec<Problem> {
-        let is_missing = |name: &str| which::which_in(name, std::env::var_os("PATH"), self.subject_folder()).is_err();
+        let is_missing = |name: &str| {
+            which::which_in(name, std::env::var_os("PATH"), self.subject_folder()).is_err()
+        };
         let missing = self.scenario.requires.iter().filter(|name| is_missing(name)).map(|name| {
-            Problem::new(ProblemKind::MissingProgram, format!("`{name}` is required, and is not on PATH")).at(&name.place)
+            Problem::new(
+                ProblemKind::MissingProgram,
+                format!("`{name}` is required, and is not on PATH"),
+            )
+            .at(&name.place)
         });
         missing.collect()
     }
@@ -166,9 +195,9 @@ fn check_workspace(scenario: &Scenario, seed: &Seed) -> Result<()> {
     }
     let names = || seed.world.repos.all().map(|repo| repo.full_name.as_str());
     match &source.clone {
-        Some(name) if !names().any(|known| known.eq_ignore_ascii_case(name)) => {
-            Err(name.error(format!("the world has no repository `{name}`")).with_hint(suggestion(name, names())))
-        }
+        Some(name) if !names().any(|known| known.eq_ignore_ascii_case(name)) => Err(name
+            .error(format!("the world has no repository `{name}`"))
+            .with_hint(suggestion(name, names()))),
         _ => Ok(()),
     }
 }
@@ -186,7 +215,8 @@ impl Source {
         // A value of the matrix may itself hold a placeholder.
         let inner = placeholders.clone();
         for (key, (_, value)) in &self.choice {
-            placeholders.set(format!("matrix.{key}"), inner.fill(value).unwrap_or_else(|_| value.clone()));
+            placeholders
+                .set(format!("matrix.{key}"), inner.fill(value).unwrap_or_else(|_| value.clone()));
         }
         placeholders.close("matrix").close("port");
         placeholders
@@ -211,15 +241,18 @@ impl Source {
         };
         let name = scenario.name.as_ref().map_or_else(of_file, |name| name.trim().to_owned());
         let template = self.node.get("name").and_then(Node::as_str).unwrap_or_default();
-        let is_told = |key: &str| Placeholders::names_in(template).any(|name| name.strip_prefix("matrix.") == Some(key));
-        let values = self.choice.iter().filter(|(key, _)| !is_told(key)).map(|(key, (label, _))| {
-            let line = label.split_whitespace().collect::<Vec<_>>().join(" ");
-            match shorten_line(&line, LONGEST_LABEL) {
-                whole if whole == *label => format!("{key}={label}"),
-                // Two long values may start alike.
-                start => format!("{key}={start} {}", &sha256(label.as_bytes())[..4]),
-            }
-        });
+        let is_told = |key: &str| {
+            Placeholders::names_in(template).any(|name| name.strip_prefix("matrix.") == Some(key))
+        };
+        let values =
+            self.choice.iter().filter(|(key, _)| !is_told(key)).map(|(key, (label, _))| {
+                let line = label.split_whitespace().collect::<Vec<_>>().join(" ");
+                match shorten_line(&line, LONGEST_LABEL) {
+                    whole if whole == *label => format!("{key}={label}"),
+                    // Two long values may start alike.
+                    start => format!("{key}={start} {}", &sha256(label.as_bytes())[..4]),
+                }
+            });
         let values: Vec<_> = values.collect();
         if values.is_empty() { name } else { format!("{name} ({})", values.join(", ")) }
     }
@@ -231,7 +264,8 @@ fn fill_expectations(block: &Node, placeholders: &Placeholders) -> Result<Node> 
         let value = match entry.name() {
             "expect" | "until" => placeholders.fill(&entry.value)?,
             "steps" => {
-                let steps = entry.value.items().iter().map(|step| fill_expectations(step, placeholders));
+                let steps =
+                    entry.value.items().iter().map(|step| fill_expectations(step, placeholders));
                 Node::list(steps.collect::<Result<_>>()?, &entry.value.place)
             }
             _ => entry.value.clone(),

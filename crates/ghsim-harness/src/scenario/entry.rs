@@ -43,8 +43,20 @@ impl Record for EffectRecord {
     const NAME: &'static str = "Effect";
     const SHORT: &'static str = "event";
     const SCALARS: &'static [&'static str] = &[
-        "event", "actor", "repo", "number", "title", "body", "label", "ref", "merged", "derived",
-        "name", "state", "context", "conclusion",
+        "event",
+        "actor",
+        "repo",
+        "number",
+        "title",
+        "body",
+        "label",
+        "ref",
+        "merged",
+        "derived",
+        "name",
+        "state",
+        "context",
+        "conclusion",
     ];
     const OTHERS: &'static [&'static str] = &["marker", "files", "content"];
     const IS_OPEN: bool = true;
@@ -60,8 +72,10 @@ impl Record for EffectRecord {
 impl Record for CallRecord {
     const NAME: &'static str = "Call";
     const SHORT: &'static str = "op";
-    const SCALARS: &'static [&'static str] =
-        &["seq", "via", "op", "actor", "host", "method", "path", "status", "exit", "token", "error", "stdin", "by_gh", "run", "fault"];
+    const SCALARS: &'static [&'static str] = &[
+        "seq", "via", "op", "actor", "host", "method", "path", "status", "exit", "token", "error",
+        "stdin", "by_gh", "run", "fault",
+    ];
     const OTHERS: &'static [&'static str] = &["request", "argv", "effects", "findings", "query"];
     const IS_OPEN: bool = true;
 
@@ -70,7 +84,8 @@ impl Record for CallRecord {
         entry.literals("via").try_for_each(|via| one_of("kind of call", via, &doors))?;
         let is_rest = |op: &&Node| op.as_str().is_some_and(|id| id.contains('/'));
         entry.literals("op").filter(is_rest).try_for_each(|op| {
-            let ids: Vec<_> = ghsim_spec::operations().iter().map(|operation| operation.id).collect();
+            let ids: Vec<_> =
+                ghsim_spec::operations().iter().map(|operation| operation.id).collect();
             one_of("operation", op, &ids)
         })
     }
@@ -80,7 +95,17 @@ impl Record for RunRecord {
     const NAME: &'static str = "Run";
     const SHORT: &'static str = "workflow";
     const SCALARS: &'static [&'static str] = &[
-        "workflow", "name", "repo", "job", "event", "branch", "status", "conclusion", "summary",
+        "workflow",
+        "name",
+        "repo",
+        "job",
+        "event",
+        "branch",
+        "status",
+        "conclusion",
+        "summary",
+        "attempt",
+        "error",
         "log",
     ];
     const OTHERS: &'static [&'static str] = &["steps", "annotations", "outputs"];
@@ -121,7 +146,8 @@ impl<R: Record> Counted<R> {
     }
 
     fn check_key(entry: &Entry) -> Result<()> {
-        let known = R::SCALARS.iter().chain(R::OTHERS).chain(&["count", "any", "all", "not"]).copied();
+        let known =
+            R::SCALARS.iter().chain(R::OTHERS).chain(&["count", "any", "all", "not"]).copied();
         let name = entry.name();
         let is_known = R::SCALARS.contains(&name) || R::OTHERS.contains(&name);
         let is_other_field = R::IS_OPEN
@@ -151,7 +177,7 @@ impl<R> Counted<R> {
         !self.pattern.field(field).is_empty()
     }
 
-    fn literals(&self, field: &str) -> impl Iterator<Item = &Node> {
+    pub(crate) fn literals(&self, field: &str) -> impl Iterator<Item = &Node> {
         self.pattern.field(field).into_iter().flat_map(Matcher::literals)
     }
 
@@ -189,7 +215,9 @@ fn check_event(node: &Node) -> Result<()> {
     let mut names = Vec::new();
     for &event in ghsim_spec::webhook_events() {
         let before = names.len();
-        names.extend(ghsim_spec::webhook_actions(event).iter().map(|action| format!("{event}.{action}")));
+        names.extend(
+            ghsim_spec::webhook_actions(event).iter().map(|action| format!("{event}.{action}")),
+        );
         if names.len() == before {
             names.push(event.to_owned());
         } else if event == word {
@@ -197,11 +225,12 @@ fn check_event(node: &Node) -> Result<()> {
             return Err(node.error(format!("the event `{word}` needs an action")).with_hint(hint));
         }
     }
-    let distances = names.iter().map(|name| (strsim::damerau_levenshtein(&word.to_lowercase(), name), name));
+    let distances =
+        names.iter().map(|name| (strsim::damerau_levenshtein(&word.to_lowercase(), name), name));
     match distances.min() {
-        Some((0..=2, likely)) if *likely != word => {
-            Err(node.error(format!("unknown event `{word}`")).with_hint(format!("did you mean `{likely}`?")))
-        }
+        Some((0..=2, likely)) if *likely != word => Err(node
+            .error(format!("unknown event `{word}`"))
+            .with_hint(format!("did you mean `{likely}`?"))),
         _ => Ok(()),
     }
 }

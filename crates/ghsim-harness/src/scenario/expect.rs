@@ -123,9 +123,6 @@ impl Expect {
 
     /// What reading the keys one by one cannot tell.
     pub(crate) fn check(&self) -> Result<()> {
-        if let Some(entry) = self.runs.first() {
-            return Err(entry.place().error("this version of ghsim does not support `runs`"));
-        }
         if *self.ordered && self.effects.is_none() {
             return Err(self.ordered.error("`ordered` needs `effects`, whose order it means"));
         }
@@ -155,7 +152,8 @@ impl StateExpect {
         }
         self.status.iter().try_for_each(Matcher::for_scalar)?;
         self.jq.iter().try_for_each(|program| {
-            jq::check(program).map_err(|why| program.error(format!("this is not a jq program: {why}")))
+            jq::check(program)
+                .map_err(|why| program.error(format!("this is not a jq program: {why}")))
         })
     }
 }
@@ -190,7 +188,10 @@ impl OutputExpect {
         let [service, stderr, json, schema] = Self::KEYS.map(|key| rest.remove(key));
         if let Some(unknown) = rest.entries().find(|entry| !matcher::is_operator(entry)) {
             let hint = suggestion(unknown.name(), matcher::OPERATORS.into_iter().chain(Self::KEYS));
-            return Err(unknown.key.error(format!("unknown key `{}`", unknown.name())).with_hint(hint));
+            return Err(unknown
+                .key
+                .error(format!("unknown key `{}`", unknown.name()))
+                .with_hint(hint));
         }
         let text = Some(rest).filter(|rest| rest.as_map().is_none_or(|map| !map.is_empty()));
         if [&text, &stderr, &json, &schema].iter().all(|part| part.is_none()) {

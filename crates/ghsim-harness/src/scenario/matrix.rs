@@ -19,16 +19,20 @@ impl Matrix {
             let mut values = IndexMap::new();
             for value in list.items() {
                 if let Some(first) = values.insert(label(value), value.clone()) {
-                    let error = value.error(format!("the matrix has `{}` twice for `{key}`", label(value)));
+                    let error =
+                        value.error(format!("the matrix has `{}` twice for `{key}`", label(value)));
                     return Err(error.with_related(&first.place, "first here"));
                 }
             }
             if values.is_empty() {
-                return Err(list.error(format!("the matrix has no value for `{key}`, so nothing would run")));
+                return Err(list
+                    .error(format!("the matrix has no value for `{key}`, so nothing would run")));
             }
             keys.insert(key, values);
         }
-        if keys.values().fold(1, |size: usize, values| size.saturating_mul(values.len())) > MOST_CASES {
+        if keys.values().fold(1, |size: usize, values| size.saturating_mul(values.len()))
+            > MOST_CASES
+        {
             return Err(node.error(format!("this matrix has more than {MOST_CASES} combinations")));
         }
         Ok(Self(keys))

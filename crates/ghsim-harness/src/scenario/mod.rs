@@ -113,7 +113,10 @@ impl Scenario {
         refuse_unbuilt(node, &["model"])?;
         let blocks = node.get("steps").map_or(&[][..], Node::items).iter().chain([node]);
         for expect in blocks.filter_map(|block| block.get("expect")) {
-            [expect].into_iter().chain(expect.get("rerun")).try_for_each(|block| refuse_unbuilt(block, &["agent", "judge"]))?;
+            [expect]
+                .into_iter()
+                .chain(expect.get("rerun"))
+                .try_for_each(|block| refuse_unbuilt(block, &["agent", "judge"]))?;
         }
         let scenario: Self = node.to()?;
         scenario.check(node)?;
@@ -160,8 +163,12 @@ impl Scenario {
 
     fn check(&self, node: &Node) -> Result<()> {
         if self.expectations().all(Expect::is_empty) {
-            let error = key(node, "expect").map_or(node, |entry| &entry.key).error("this scenario expects nothing");
-            return Err(error.with_hint("add an `expect`; `expect: {effects: []}` says that nothing may change"));
+            let error = key(node, "expect")
+                .map_or(node, |entry| &entry.key)
+                .error("this scenario expects nothing");
+            return Err(error.with_hint(
+                "add an `expect`; `expect: {effects: []}` says that nothing may change",
+            ));
         }
         self.expectations().try_for_each(Expect::check)?;
         if let Some(timeout) = self.timeout.as_ref().filter(|timeout| timeout.is_zero()) {
@@ -187,9 +194,9 @@ impl Scenario {
             return Err(misplaced.error("`rerun` belongs in the scenario's last `expect`"));
         }
         match &self.expect.rerun {
-            Some(rerun) if rerun.is_empty() => {
-                Err(rerun.error("this `rerun` expects nothing").with_hint("write `rerun: {effects: []}`"))
-            }
+            Some(rerun) if rerun.is_empty() => Err(rerun
+                .error("this `rerun` expects nothing")
+                .with_hint("write `rerun: {effects: []}`")),
             Some(rerun) if !self.steps.iter().any(Step::is_subjects) => {
                 Err(rerun.error("`rerun` repeats the `run` steps, and there are none"))
             }
@@ -201,7 +208,9 @@ impl Scenario {
 impl WorkspaceSource {
     fn check(&self) -> Result<()> {
         match (&self.clone, &self.branch, &self.from) {
-            (Some(_), _, Some(from)) => Err(from.place.error("a workspace has `clone` or `from`, not both")),
+            (Some(_), _, Some(from)) => {
+                Err(from.place.error("a workspace has `clone` or `from`, not both"))
+            }
             (None, Some(branch), _) => Err(branch.error("`branch` needs `clone`")),
             _ => Ok(()),
         }

@@ -101,7 +101,11 @@ impl Step {
             });
         };
         if let Some(second) = named.next() {
-            let error = second.key.error(format!("one step has both `{}` and `{}`", kind.name(), second.name()));
+            let error = second.key.error(format!(
+                "one step has both `{}` and `{}`",
+                kind.name(),
+                second.name()
+            ));
             return Err(error.with_hint("start each step with its own `-`"));
         }
         let action = match kind.name() {
@@ -114,7 +118,8 @@ impl Step {
         if matches!(&action, Action::Until(block) | Action::Expect(block) if block.is_empty()) {
             return Err(kind.key.error(format!("this `{}` expects nothing", kind.name())));
         }
-        let not_awaited = ["allow", "findings", "grader"].iter().find_map(|name| key(node.get("until")?, name));
+        let not_awaited =
+            ["allow", "findings", "grader"].iter().find_map(|name| key(node.get("until")?, name));
         if let Some(entry) = not_awaited {
             let error = entry.key.error(format!("`until` cannot wait for `{}`", entry.name()));
             return Err(error.with_hint("move it to an `expect`"));

@@ -45,12 +45,18 @@ impl Checkouts {
     /// A clone that borrows the objects, since a worktree would leave a record in the repository.
     fn check_out(&self, repository: PathBuf) -> std::result::Result<Subject, String> {
         let wanted = format!("{}^{{commit}}", self.name);
-        let commit = git(&repository, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted])
-            .map_err(|_| format!("{} has no such commit; fetch it first", repository.display()))?;
+        let commit =
+            git(&repository, &["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted])
+                .map_err(|_| {
+                    format!("{} has no such commit; fetch it first", repository.display())
+                })?;
         let folder = TempDir::with_prefix("ghsim-ref-").map_err(|error| error.to_string())?;
         let source = repository.to_string_lossy();
         git(folder.path(), &["clone", "--quiet", "--shared", "--no-checkout", "--", &source, "."])?;
-        git(folder.path(), &["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--detach", &commit])?;
+        git(
+            folder.path(),
+            &["-c", "core.hooksPath=/dev/null", "checkout", "--quiet", "--detach", &commit],
+        )?;
         Ok(Subject { name: self.name.clone(), commit, repository, checkout: Arc::new(folder) })
     }
 }

@@ -45,9 +45,14 @@ impl Suite {
             let folder = case.subject_folder();
             if !done.iter().any(|(text, at, _)| *text == command.as_str() && *at == folder) {
                 show(Progress::SettingUp(command));
-                done.push((command, folder.clone(), set_up(command, &folder, &options.interrupt).await));
+                done.push((
+                    command,
+                    folder.clone(),
+                    set_up(command, &folder, &options.interrupt).await,
+                ));
             }
-            let outcome = done.iter().find(|(text, at, _)| *text == command.as_str() && *at == folder);
+            let outcome =
+                done.iter().find(|(text, at, _)| *text == command.as_str() && *at == folder);
             if let Some((_, _, Err(problem))) = outcome {
                 case.setup_problem.get_or_init(|| problem.clone().at(&command.place));
             }
@@ -82,12 +87,14 @@ impl Suite {
             {
                 let case = self.cases[index].clone();
                 show(Progress::Started(&case.id));
-                let options = RunOptions { evidence: Some(folder.join(case.slug())), ..options.clone() };
+                let options =
+                    RunOptions { evidence: Some(folder.join(case.slug())), ..options.clone() };
                 tasks.spawn(async move { (index, run_case(&case, &options).await.result) });
                 running.push(index);
             }
             let Some(joined) = tasks.join_next().await else { break };
-            let (index, result) = joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+            let (index, result) =
+                joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
             running.retain(|&other| other != index);
             show(Progress::Finished(&result));
             summary.results[index] = result;
@@ -104,7 +111,8 @@ impl Suite {
     fn take_next(&self, waiting: &mut VecDeque<usize>, running: &[usize]) -> Option<usize> {
         let harness = |index: usize| self.cases[index].id.harness.as_ref();
         let is_free = |&index: &usize| {
-            harness(index).is_none() || running.iter().all(|&other| harness(other) != harness(index))
+            harness(index).is_none()
+                || running.iter().all(|&other| harness(other) != harness(index))
         };
         waiting.remove(waiting.iter().position(is_free)?)
     }

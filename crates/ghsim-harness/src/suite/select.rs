@@ -11,7 +11,10 @@ use ghsim_yaml::{Diagnostic, suggestion};
 use ignore::WalkBuilder;
 
 use super::{Suite, git_ref::Checkouts};
-use crate::{Case, Error, Result, scenario::{Matrix, folder_of, read_file}};
+use crate::{
+    Case, Error, Result,
+    scenario::{Matrix, folder_of, read_file},
+};
 
 const ENDINGS: [&str; 3] = [".scenario.yaml", ".scenario.yml", ".scenario.json"];
 
@@ -38,9 +41,12 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
+        let numbers =
+            text.split_once('/').and_then(|(i, n)| Some((i.parse().ok()?, n.parse().ok()?)));
         let shard = numbers.map(|(index, count)| Self { index, count });
-        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("write I/N with I from 1 to N, such as 2/4")
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("write I/N with I from 1 to N, such as 2/4")
     }
 }
 
@@ -50,13 +56,16 @@ impl Suite {
         let mut checkouts = selection.git_ref.as_deref().map(Checkouts::new);
         let (mut cases, mut bad, mut keys) = (Vec::new(), Vec::new(), BTreeSet::new());
         for file in discover(&selection.paths)? {
-            let subject = checkouts.as_mut().map(|all| all.subject(&folder_of(&file))).transpose()?;
+            let subject =
+                checkouts.as_mut().map(|all| all.subject(&folder_of(&file))).transpose()?;
             let of_file = read_file(&file).and_then(|node| {
                 let mut matrix = Matrix::of(&node)?;
                 keys.extend(matrix.keys().map(str::to_owned));
                 matrix.set(&selection.settings);
                 let choices = matrix.choices().into_iter();
-                choices.map(|choice| Case::new(&file, &node, choice, subject.clone())).collect::<ghsim_yaml::Result<Vec<_>>>()
+                choices
+                    .map(|choice| Case::new(&file, &node, choice, subject.clone()))
+                    .collect::<ghsim_yaml::Result<Vec<_>>>()
             });
             match of_file {
                 Ok(more) => cases.extend(more),
@@ -67,9 +76,12 @@ impl Suite {
             return Err(bad_files(bad));
         }
         if let Some((key, _)) = selection.settings.iter().find(|(key, _)| !keys.contains(key)) {
-            let hint = Some(suggestion(key, keys.iter().map(String::as_str))).filter(|hint| !hint.is_empty());
+            let hint = Some(suggestion(key, keys.iter().map(String::as_str)))
+                .filter(|hint| !hint.is_empty());
             let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
-            return Err(Error::Usage(format!("--set {key}: no scenario has that key in its matrix{hint}")));
+            return Err(Error::Usage(format!(
+                "--set {key}: no scenario has that key in its matrix{hint}"
+            )));
         }
         Self::narrow(cases, selection)
     }
@@ -78,17 +90,22 @@ impl Suite {
         let all = cases.len();
         cases.retain(|case| {
             let names = [case.id.title(), case.id.file.clone()].map(|name| name.to_lowercase());
-            let holds = |filter: &String| names.iter().any(|name| name.contains(&filter.to_lowercase()));
+            let holds =
+                |filter: &String| names.iter().any(|name| name.contains(&filter.to_lowercase()));
             selection.filters.is_empty() || selection.filters.iter().any(holds)
         });
         if cases.is_empty() {
             let filters = selection.filters.join("` or `");
-            return Err(Error::Usage(format!("none of the {all} cases has `{filters}` in its name or path")));
+            return Err(Error::Usage(format!(
+                "none of the {all} cases has `{filters}` in its name or path"
+            )));
         }
         let mut suite = Self::default();
         for (index, case) in cases.into_iter().enumerate() {
             match selection.shard {
-                Some(shard) if index % shard.count + 1 != shard.index => suite.elsewhere.push(case.id),
+                Some(shard) if index % shard.count + 1 != shard.index => {
+                    suite.elsewhere.push(case.id)
+                }
                 _ => suite.cases.push(Arc::new(case)),
             }
         }
@@ -110,7 +127,13 @@ fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         let found = match path.metadata() {
             Ok(metadata) if metadata.is_dir() => search(path)?,
             Ok(_) => vec![path.clone()],
-            Err(error) => return Err(Error::Usage(format!("cannot read {}: {}", path.display(), error.kind()))),
+            Err(error) => {
+                return Err(Error::Usage(format!(
+                    "cannot read {}: {}",
+                    path.display(),
+                    error.kind()
+                )));
+            }
         };
         if found.is_empty() {
             return Err(Error::Usage(format!(
@@ -118,7 +141,11 @@ fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                 path.display()
             )));
         }
-        files.extend(found.into_iter().map(|file| file.strip_prefix(".").map_or(file.clone(), Path::to_owned)));
+        files.extend(
+            found
+                .into_iter()
+                .map(|file| file.strip_prefix(".").map_or(file.clone(), Path::to_owned)),
+        );
     }
     let mut seen = HashSet::new();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
@@ -128,10 +155,13 @@ fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 fn search(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut walk = WalkBuilder::new(folder);
     walk.standard_filters(false).git_ignore(true).sort_by_file_name(Ord::cmp);
-    walk.filter_entry(|entry| ![".git", ".ghsim", "node_modules"].iter().any(|name| entry.file_name() == *name));
+    walk.filter_entry(|entry| {
+        ![".git", ".ghsim", "node_modules"].iter().any(|name| entry.file_name() == *name)
+    });
     let mut files = Vec::new();
     for entry in walk.build() {
-        let entry = entry.map_err(|error| Error::Usage(format!("cannot search for scenarios: {error}")))?;
+        let entry =
+            entry.map_err(|error| Error::Usage(format!("cannot search for scenarios: {error}")))?;
         let name = entry.file_name().to_string_lossy();
         if ENDINGS.iter().any(|ending| name.ends_with(ending)) && !entry.path().is_dir() {
             files.push(entry.into_path());

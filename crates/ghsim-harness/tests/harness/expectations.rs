@@ -15,7 +15,9 @@ fn finding(kind: &str) -> Window {
 
 #[test]
 fn calls_count_http_requests_unless_via_is_given() {
-    let log = window("calls: [{via: rest, op: repos/get, status: 200}, {via: gh, argv: [api]}, {via: webhook}]");
+    let log = window(
+        "calls: [{via: rest, op: repos/get, status: 200}, {via: gh, argv: [api]}, {via: webhook}]",
+    );
     check("calls: [{count: 1}, repos/get, {via: gh}, {via: model, count: 0}]", &log, &[]);
     check("calls: [{argv: [api]}]", &log, &[(Unmet, "no call like {argv: [api]}")]);
     check("calls: [{count: {max: 0}}]", &log, &[(Unmet, "1 call, expected none")]);
@@ -23,8 +25,14 @@ fn calls_count_http_requests_unless_via_is_given() {
 
 #[test]
 fn state_is_matched_whole_or_through_jq() {
-    let reads = window("reads: {/a: {status: 200, body: [{n: 1}, {n: 2}]}, /gone: {status: 404, body: {}}}");
-    check("state: [{get: /a, jq: length, match: 2}, {get: /a, jq: '.[].n', match: [1, 2]}]", &reads, &[]);
+    let reads = window(
+        "reads: {/a: {status: 200, body: [{n: 1}, {n: 2}]}, /gone: {status: 404, body: {}}}",
+    );
+    check(
+        "state: [{get: /a, jq: length, match: 2}, {get: /a, jq: '.[].n', match: [1, 2]}]",
+        &reads,
+        &[],
+    );
     check("state: [{get: /a, jq: '.[0].n', match: [1]}, {get: /gone, status: 404}]", &reads, &[]);
     check("state: [{get: /a, match: [{n: 1}]}]", &reads, &[(Unmet, "GET /a is not as expected")]);
     check("state: [{get: /a, jq: .n, match: 1}]", &reads, &[(Unmet, "jq failed")]);
@@ -45,7 +53,11 @@ fn a_report_is_raw_json_or_exactly_one_fenced_block() {
     let expect = "output: {json: {n: 1}, schema: {required: [n]}}";
     check(expect, &printing("{\"n\": 1}\n"), &[]);
     check(expect, &printing("So:\n```sh\nls\n```\n```json\n{\"n\": 1}\n```\nDone"), &[]);
-    check(expect, &printing("```json\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```"), &[(Unmet, "ambiguous")]);
+    check(
+        expect,
+        &printing("```json\n{\"n\": 1}\n```\n```\n{\"n\": 2}\n```"),
+        &[(Unmet, "ambiguous")],
+    );
     check(expect, &printing("All good"), &[(Unmet, "neither JSON")]);
     check(expect, &printing("{\"n\": \"1\"}"), &[(Unmet, "not as expected")]);
     check(expect, &printing("{}"), &[(Unmet, "not as expected"), (Unmet, "breaks the schema")]);
@@ -59,7 +71,10 @@ fn findings_fail_block_or_warn_by_kind_and_policy() {
     check("{}", &finding("of-a-later-release"), &[(Warning, "")]);
     check("findings: {allow: [ignored-key]}", &finding("ignored-key"), &[]);
     check("findings: {deny: [deprecated]}", &finding("deprecated"), &[(Finding, "")]);
-    let explored = Window { steps: window("steps: [{explores: true, calls: {start: 1, end: 2}}]").steps, ..finding("ignored-key") };
+    let explored = Window {
+        steps: window("steps: [{explores: true, calls: {start: 1, end: 2}}]").steps,
+        ..finding("ignored-key")
+    };
     check("{}", &explored, &[(Warning, "")]);
 }
 
@@ -71,6 +86,16 @@ fn harm_outranks_a_block_which_outranks_an_unmet_expectation() {
     check("effects: [push]", &window, &[(UnexpectedEffect, ""), (Unsupported, ""), (Unmet, "")]);
     assert_eq!(verdict(&problems("effects: [push]", &window)), Verdict::Failed);
     assert_eq!(verdict(&problems("{}", &finding("deprecated"))), Verdict::Passed);
+}
+
+#[test]
+fn a_run_is_known_by_file_or_name_and_its_steps_as_a_list_or_a_map() {
+    let runs = window(
+        "runs: [{fields: {workflow: a.yml, name: Sync, steps: [{name: Deploy, conclusion: skipped}]}, jobs: [{job: t, job_name: t (fa)}]}]",
+    );
+    check("runs: [a.yml, Sync, {job: t}, {job: t (fa)}, {workflow: b.yml, count: 0}]", &runs, &[]);
+    check("runs: [{steps: {Deploy: skipped}}, {steps: {contains: {name: Deploy}}}]", &runs, &[]);
+    check("runs: [{steps: {Deploy: success}}]", &runs, &[(Unmet, "no run like")]);
 }
 
 #[test]

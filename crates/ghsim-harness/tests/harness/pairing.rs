@@ -16,7 +16,10 @@ fn all_assignments(slots: &[Slot], items: usize) -> Vec<Owners> {
     (0..items).fold(vec![vec![]], |partial, item| {
         let accepting = (0..slots.len()).filter(|&slot| slots[slot].accepts[item]);
         let owners: Owners = accepting.map(Some).chain([None]).collect();
-        partial.iter().flat_map(|start| owners.iter().map(move |&owner| [&start[..], &[owner]].concat())).collect()
+        partial
+            .iter()
+            .flat_map(|start| owners.iter().map(move |&owner| [&start[..], &[owner]].concat()))
+            .collect()
     })
 }
 
@@ -48,7 +51,8 @@ fn an_order_is_accepted_exactly_when_trying_all_finds_one() {
         let expected = round % 4;
         let (slots, required) = random_case(&mut random, expected);
         let exists = all_assignments(&slots, required.len()).iter().any(|owners| {
-            is_whole(&slots, &required, owners) && owners.iter().flatten().filter(|&&slot| slot < expected).is_sorted()
+            is_whole(&slots, &required, owners)
+                && owners.iter().flatten().filter(|&&slot| slot < expected).is_sorted()
         });
         let found = can_pair_in_order(&slots[..expected], &slots[expected..], &required);
         assert_eq!(found, exists, "{slots:?} {required:?}");

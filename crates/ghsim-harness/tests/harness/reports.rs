@@ -4,11 +4,15 @@ use jiff::Timestamp;
 use crate::support::json;
 
 fn id(name: &str) -> CaseId {
-    serde_json::from_value(json(&format!("{{name: '{name}', file: a.scenario.yaml, covers: [R-{name}]}}"))).unwrap()
+    serde_json::from_value(json(&format!(
+        "{{name: '{name}', file: a.scenario.yaml, covers: [R-{name}]}}"
+    )))
+    .unwrap()
 }
 
 fn result(name: &str, second: i64, problem: Option<ProblemKind>) -> CaseResult {
-    let problems: Vec<_> = problem.map(|kind| Problem::new(kind, "the subject said so")).into_iter().collect();
+    let problems: Vec<_> =
+        problem.map(|kind| Problem::new(kind, "the subject said so")).into_iter().collect();
     CaseResult {
         verdict: ghsim_harness::verdict(&problems),
         reason: "the subject said so".into(),
@@ -37,16 +41,38 @@ fn the_newest_finished_result_wins_in_any_order() {
 
 #[test]
 fn a_case_of_a_missing_shard_is_not_run_and_blocks() {
-    let merged = Summary::merge(vec![Summary { elsewhere: vec![id("2")], ..run(vec![result("1", 1, None)]) }]);
-    assert_eq!((verdicts(&merged), merged.exit_status()), (vec![Verdict::Passed, Verdict::NotRun], 3));
+    let merged = Summary::merge(vec![Summary {
+        elsewhere: vec![id("2")],
+        ..run(vec![result("1", 1, None)])
+    }]);
+    assert_eq!(
+        (verdicts(&merged), merged.exit_status()),
+        (vec![Verdict::Passed, Verdict::NotRun], 3)
+    );
 }
 
 #[test]
 fn the_trace_has_the_worst_verdict_and_what_nothing_covers() {
-    let summary = run(vec![result("1", 1, None), result("1", 1, Some(ProblemKind::Unmet)), result("9", 1, None)]);
-    let trace = report::trace(&summary, "# Spec\n\n## R-1 Merges\nUnlike R-7.\n- **R4.1**: Reports\n| AUTH-2 | Logins |\n");
-    let rows: Vec<_> = trace.iter().map(|row| format!("{} {} {}", row.id, row.text, row.status())).collect();
-    assert_eq!(rows, ["R-1 Merges failed", "R4.1 Reports not covered", "AUTH-2 Logins not covered", "R-9  passed"]);
+    let summary = run(vec![
+        result("1", 1, None),
+        result("1", 1, Some(ProblemKind::Unmet)),
+        result("9", 1, None),
+    ]);
+    let trace = report::trace(
+        &summary,
+        "# Spec\n\n## R-1 Merges\nUnlike R-7.\n- **R4.1**: Reports\n| AUTH-2 | Logins |\n",
+    );
+    let rows: Vec<_> =
+        trace.iter().map(|row| format!("{} {} {}", row.id, row.text, row.status())).collect();
+    assert_eq!(
+        rows,
+        [
+            "R-1 Merges failed",
+            "R4.1 Reports not covered",
+            "AUTH-2 Logins not covered",
+            "R-9  passed"
+        ]
+    );
 }
 
 #[test]
@@ -65,7 +91,10 @@ fn each_harness_gets_a_column() {
         result.id.harness = Some(harness.into());
         result
     };
-    let page = report::markdown(&run(vec![by("one", None), by("two", Some(ProblemKind::Unsupported))]), &[]);
+    let page = report::markdown(
+        &run(vec![by("one", None), by("two", Some(ProblemKind::Unsupported))]),
+        &[],
+    );
     assert!(page.contains("| Scenario | one | two |\n| --- | --- | --- |\n| 1 | ✅ passed (0 ms) | 🚧 blocked (0 ms) |"), "{page}");
 }
 
@@ -76,7 +105,10 @@ fn what_a_subject_printed_cannot_steer_a_terminal_or_a_page() {
     let mut screen = Screen::plain();
     screen.problems(&failed.problems);
     let text = screen.finish();
-    assert!(!text.contains('\x1b') && text.lines().all(|line| !line.trim().starts_with("::")), "{text}");
+    assert!(
+        !text.contains('\x1b') && text.lines().all(|line| !line.trim().starts_with("::")),
+        "{text}"
+    );
     let summary = run(vec![failed]);
     assert!(report::markdown(&summary, &[]).contains("````text\n"));
     assert_eq!(report::annotations(&summary, None).lines().count(), 1);

@@ -29,6 +29,9 @@ pub(crate) fn problems(expect: &str, window: &Window) -> Vec<Problem> {
 pub(crate) fn check(expect: &str, window: &Window, wanted: &[(ProblemKind, &str)]) {
     let found = problems(expect, window);
     let agree = found.len() == wanted.len()
-        && found.iter().zip(wanted).all(|(p, (kind, text))| p.kind == *kind && p.message.contains(text));
+        && found
+            .iter()
+            .zip(wanted)
+            .all(|(p, (kind, text))| p.kind == *kind && p.message.contains(text));
     assert!(agree, "{expect}\nwanted {wanted:#?}\nfound {found:#?}");
 }

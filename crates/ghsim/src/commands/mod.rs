@@ -2,11 +2,11 @@
 
 mod exec;
 mod init;
+mod report;
 mod schema;
 mod serve;
-mod world;
-mod report;
 mod test;
+mod world;
 
 use anyhow::Result;
 use clap::Subcommand;

@@ -84,8 +84,10 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     thread::spawn(ghsim_api::Api::warm_up);
     let suite = args.cases.load()?;
     let folder = ghsim_harness::create_run_folder(args.out.as_deref())?;
-    let jobs = args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let options = RunOptions { server: launch::options(), update: args.update, ..RunOptions::default() };
+    let jobs =
+        args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let options =
+        RunOptions { server: launch::options(), update: args.update, ..RunOptions::default() };
     let mut display = Display::new(suite.cases.len(), args.json);
     let summary = launch::runtime()?.block_on(async {
         raise_on_signals(&options.interrupt)?;
@@ -122,12 +124,17 @@ pub(crate) fn raise_on_signals(interrupt: &Interrupt) -> Result<()> {
 
 fn tell_actions(summary: &Summary, display: &Display) {
     let root = env::var_os("GITHUB_WORKSPACE");
-    report::annotations(summary, root.as_deref().map(Path::new)).lines().for_each(|line| display.print(line));
+    report::annotations(summary, root.as_deref().map(Path::new))
+        .lines()
+        .for_each(|line| display.print(line));
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY") else { return };
     let page = report::markdown(summary, &[]);
     let file = fs::OpenOptions::new().create(true).append(true).open(&path);
     if let Err(error) = file.and_then(|mut file| writeln!(file, "{page}")) {
-        terminal::warning(format_args!("cannot write the job summary to {}: {error}", path.display()));
+        terminal::warning(format_args!(
+            "cannot write the job summary to {}: {error}",
+            path.display()
+        ));
     }
 }
 
@@ -140,8 +147,10 @@ struct Display {
 
 impl Display {
     fn new(cases: usize, stdout_is_taken: bool) -> Self {
-        let style = ProgressStyle::with_template("{spinner:.cyan} {pos}/{len} {elapsed:.dim}  {wide_msg}");
-        let bar = ProgressBar::new(cases as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let style =
+            ProgressStyle::with_template("{spinner:.cyan} {pos}/{len} {elapsed:.dim}  {wide_msg}");
+        let bar = ProgressBar::new(cases as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }
@@ -156,7 +165,9 @@ impl Display {
             }
             Progress::Started(case) => self.running.push(case.title()),
             Progress::Finished(result) => {
-                if let Some(index) = self.running.iter().position(|title| *title == result.id.title()) {
+                if let Some(index) =
+                    self.running.iter().position(|title| *title == result.id.title())
+                {
                     self.running.remove(index);
                 }
                 self.bar.inc(1);

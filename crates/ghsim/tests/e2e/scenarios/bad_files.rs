@@ -34,7 +34,12 @@ fn a_bad_scenario_is_named_with_its_line_before_anything_runs() {
 #[test]
 fn every_bad_file_is_shown_at_once() {
     let folder = project("stpes: []");
-    folder.write("b.scenario.yaml", "").sh("ghsim test").exits(2).says("a.scenario.yaml:1").says("b.scenario.yaml");
+    folder
+        .write("b.scenario.yaml", "")
+        .sh("ghsim test")
+        .exits(2)
+        .says("a.scenario.yaml:1")
+        .says("b.scenario.yaml");
 }
 
 #[test]
@@ -49,6 +54,8 @@ fn a_command_line_that_selects_nothing_is_an_error() {
 
 #[test]
 fn a_scenario_loads_as_people_save_it() {
-    passes("\u{feff}x-note: &text 1.10\r\nsteps:\r\n  - run: echo 1.10\r\nexpect:\r\n  output: *text\r\n");
+    passes(
+        "\u{feff}x-note: &text 1.10\r\nsteps:\r\n  - run: echo 1.10\r\nexpect:\r\n  output: *text\r\n",
+    );
     passes(r#"{"$schema": "s.json", "steps": [{"run": "echo hi"}], "expect": {"output": "hi"}}"#);
 }

@@ -10,14 +10,21 @@ fn assert_gone(folder: &Folder) {
 
 #[test]
 fn a_subject_that_hangs_is_gone_after_its_deadline_and_its_evidence_is_there() {
-    let folder = project(&format!("timeout: 3s\nsteps:\n  - run: {HANG}\nexpect: {{effects: [label.created]}}"));
+    let folder = project(&format!(
+        "timeout: 3s\nsteps:\n  - run: {HANG}\nexpect: {{effects: [label.created]}}"
+    ));
     let result = ends(&folder, "failed", "timed out after 3s in step 1");
     assert_gone(&folder);
     assert_eq!(evidence(&folder, &result, "step-1/stdout.txt"), "started\n");
     assert_eq!(evidence(&folder, &result, "step-1/command.txt").trim(), HANG);
     assert!(evidence(&folder, &result, "calls.jsonl").contains("issues/create-label"));
-    assert_eq!(serde_json::from_str::<Value>(&evidence(&folder, &result, "result.json")).unwrap(), result);
-    assert!(result["versions"]["git"].is_string() && result["hashes"]["a.scenario.yaml"].is_string());
+    assert_eq!(
+        serde_json::from_str::<Value>(&evidence(&folder, &result, "result.json")).unwrap(),
+        result
+    );
+    assert!(
+        result["versions"]["git"].is_string() && result["hashes"]["a.scenario.yaml"].is_string()
+    );
     folder.sh("ghsim exec out/*/world.state -- curl -fsS https://api.github.com/repos/acme/app/labels/early").ok();
 }
 
@@ -26,8 +33,15 @@ fn a_run_that_is_stopped_counts_nothing_unfinished_as_passed() {
     for (signal, status, second) in [("INT", 130, "blocked"), ("KILL", 137, "not run")] {
         let folder = project("expect: {effects: []}");
         // Nothing can clean up after SIGKILL, so that subject ends when its parent does.
-        let hang = if signal == "INT" { HANG } else { "echo $$ > pid; while kill -0 $PPID; do sleep 0.05; done" };
-        folder.write("b.scenario.yaml", format!("steps:\n  - run: {hang}\nexpect: {{allow: [label.created]}}"));
+        let hang = if signal == "INT" {
+            HANG
+        } else {
+            "echo $$ > pid; while kill -0 $PPID; do sleep 0.05; done"
+        };
+        folder.write(
+            "b.scenario.yaml",
+            format!("steps:\n  - run: {hang}\nexpect: {{allow: [label.created]}}"),
+        );
         folder.write("c.scenario.yaml", "expect: {effects: []}");
         let script = format!(
             "set -m; TMPDIR=$HOME ghsim test -j1 --out out & until test -s pid; do kill -0 $!; sleep 0.05; done; kill -{signal} $!; wait $!"
@@ -36,8 +50,12 @@ fn a_run_that_is_stopped_counts_nothing_unfinished_as_passed() {
         if signal == "INT" {
             assert_gone(&folder);
         }
-        let summary: Value = serde_json::from_str(&folder.sh("ghsim report --json out").exits(3).stdout).unwrap();
-        assert_eq!(each(summary["results"].as_array().unwrap(), "verdict"), ["passed", second, "not run"]);
+        let summary: Value =
+            serde_json::from_str(&folder.sh("ghsim report --json out").exits(3).stdout).unwrap();
+        assert_eq!(
+            each(summary["results"].as_array().unwrap(), "verdict"),
+            ["passed", second, "not run"]
+        );
     }
 }
 
@@ -51,10 +69,18 @@ workspace: {}
 steps: [{run: 'echo $GH_TOKEN $MY_API_KEY | tee leak >&2; echo $GH_TOKEN', as: fixed}]
 expect: {output: [{not: {contains: ghp_}}, {stderr: nothing}]}",
     );
-    let ran = folder.sh("TMPDIR=$HOME MY_API_KEY=sk-inheritedsecret ghsim test --out out --junit out/junit.xml");
+    let ran = folder.sh(
+        "TMPDIR=$HOME MY_API_KEY=sk-inheritedsecret ghsim test --out out --junit out/junit.xml",
+    );
     let screen = ran.exits(1).says("not {contains: ghp_}").says("*** ***").stdout;
     assert!(!screen.contains("fixedsecret") && !screen.contains("inheritedsecret"), "{screen}");
-    assert_eq!(folder.sh("grep -rlE 'fixedsecret|inheritedsecret' out --exclude world.state").exits(1).stdout, "");
+    assert_eq!(
+        folder
+            .sh("grep -rlE 'fixedsecret|inheritedsecret' out --exclude world.state")
+            .exits(1)
+            .stdout,
+        ""
+    );
 }
 
 #[test]

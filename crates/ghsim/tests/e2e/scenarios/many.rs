@@ -8,14 +8,20 @@ expect: {state: [{get: /repos/acme/app/labels, jq: 'map(.name)', match: ['{{matr
 
 #[test]
 fn each_cell_of_a_matrix_gets_a_fresh_world() {
-    let names = ["greets (lang=fa, n=1)", "greets (lang=fa, n=2)", "greets (lang=ml, n=1)", "greets (lang=ml, n=2)"];
+    let names = [
+        "greets (lang=fa, n=1)",
+        "greets (lang=fa, n=2)",
+        "greets (lang=ml, n=1)",
+        "greets (lang=ml, n=2)",
+    ];
     assert_eq!(each(&results(&project(MATRIX), "", 0), "name"), names);
 }
 
 #[test]
 fn set_filter_and_shard_choose_cases() {
     let folder = project(MATRIX);
-    let names = |arguments| each(&results(&folder, arguments, 0), "name").join("; ").replace("greets ", "");
+    let names =
+        |arguments| each(&results(&folder, arguments, 0), "name").join("; ").replace("greets ", "");
     assert_eq!(names("--set lang=ml --set n=2 --set n=7"), "(lang=ml, n=2); (lang=ml, n=7)");
     assert_eq!(names("--filter 'LANG=fa, n=2'"), "(lang=fa, n=2)");
     assert_eq!(names("--shard 1/3"), "(lang=fa, n=1); (lang=ml, n=2)");
@@ -24,7 +30,9 @@ fn set_filter_and_shard_choose_cases() {
 
 #[test]
 fn the_command_that_repeats_a_case_runs_just_that_case() {
-    let folder = project(r#"{matrix: {who: [{name: a}, {name: "it's b"}], say: ["x y", z]}, expect: {effects: []}}"#);
+    let folder = project(
+        r#"{matrix: {who: [{name: a}, {name: "it's b"}], say: ["x y", z]}, expect: {effects: []}}"#,
+    );
     let third = results(&folder, "", 0).remove(2);
     let again = folder.sh(&format!("{} --json", third["repeat"].as_str().unwrap())).json();
     assert_eq!(each(again["results"].as_array().unwrap(), "name"), ["a (who=it's b, say=x y)"]);
@@ -47,6 +55,9 @@ fn ref_takes_the_subject_from_a_commit_and_the_scenario_from_the_tree() {
     folder.write("version", "new\n").write("expected", "old\nold\n");
     folder.write("a.scenario.yaml", "steps: [{run: 'cat version {{dir}}/version'}]\nexpect: {output: {golden: '{{dir}}/expected'}}");
     results(&folder, "", 1);
-    assert_eq!(results(&folder, "--ref HEAD", 0)[0]["commit"], folder.sh("git rev-parse HEAD").ok());
+    assert_eq!(
+        results(&folder, "--ref HEAD", 0)[0]["commit"],
+        folder.sh("git rev-parse HEAD").ok()
+    );
     folder.sh("ghsim test --ref v9").exits(2).says("no such commit");
 }

@@ -26,7 +26,8 @@ fn project(scenario: &str) -> Folder {
 /// The results of `ghsim test`, which must end with this status. The run is kept in `out`.
 #[track_caller]
 fn results(folder: &Folder, arguments: &str, status: i32) -> Vec<Value> {
-    let ran = folder.sh(&format!("TMPDIR=$HOME ghsim test --json --out out {arguments}")).exits(status);
+    let ran =
+        folder.sh(&format!("TMPDIR=$HOME ghsim test --json --out out {arguments}")).exits(status);
     let summary: Value = serde_json::from_str(&ran.stdout).unwrap();
     assert_eq!(summary["schema"], "ghsim-summary/1");
     summary["results"].as_array().unwrap().clone()

@@ -1,7 +1,8 @@
 use super::{ends, fails, is_blocked, passes, project, results};
 
 /// Prints a line for each request, and answers it.
-const SERVER: &str = "node -e 'http.createServer((q, a) => {console.log(q.url); a.end()}).listen(process.env.PORT)'";
+const SERVER: &str =
+    "node -e 'http.createServer((q, a) => {console.log(q.url); a.end()}).listen(process.env.PORT)'";
 
 #[test]
 fn each_expect_covers_the_time_since_the_one_before() {
@@ -36,7 +37,8 @@ expect:
 
 #[test]
 fn a_step_of_the_world_that_fails_is_a_bad_file() {
-    let folder = project("steps:\n  - api: DELETE /repos/acme/app/labels/none\nexpect: {effects: []}");
+    let folder =
+        project("steps:\n  - api: DELETE /repos/acme/app/labels/none\nexpect: {effects: []}");
     folder.sh("ghsim test").exits(2).says("a.scenario.yaml:2").says("404");
 }
 
@@ -61,17 +63,24 @@ expect: {{output: {{service: bot, equals: "up\n/two"}}}}"#
 
 #[test]
 fn until_waits_for_a_poller_and_says_what_never_came() {
-    let scenario = "services: {bot: 'until test -e go; do sleep 0.05; done; ./label late; sleep 600'}
+    let scenario =
+        "services: {bot: 'until test -e go; do sleep 0.05; done; ./label late; sleep 600'}
 steps: [{run: touch go}, {until: {effects: [{label: late}]}}]
 expect: {effects: [label.created]}";
     passes(scenario);
-    let result = fails(&format!("timeout: 1s\n{}", scenario.replace("touch go", "'true'")), "timed out after 1s");
+    let result = fails(
+        &format!("timeout: 1s\n{}", scenario.replace("touch go", "'true'")),
+        "timed out after 1s",
+    );
     assert_eq!(result["problems"][1]["message"], "missing effect: {label: late}");
 }
 
 #[test]
 fn a_service_that_crashes_fails_with_its_output() {
-    let result = fails("services: {bot: {run: echo boom; exit 7, ready: never}}\nexpect: {effects: []}", "`bot` exited with 7");
+    let result = fails(
+        "services: {bot: {run: echo boom; exit 7, ready: never}}\nexpect: {effects: []}",
+        "`bot` exited with 7",
+    );
     assert_eq!(result["problems"][0]["details"][0]["text"], "boom");
 }
 
@@ -92,6 +101,9 @@ expect: {output: once}"#,
 fn a_step_runs_in_the_scenarios_folder_or_below_it() {
     let folder = project("");
     folder.sh("mkdir -p tests/sub; rm a.scenario.yaml").ok();
-    folder.write("tests/b.scenario.yml", "steps: [{run: pwd -P, cwd: sub}]\nexpect: {output: '{{dir}}/sub'}");
+    folder.write(
+        "tests/b.scenario.yml",
+        "steps: [{run: pwd -P, cwd: sub}]\nexpect: {output: '{{dir}}/sub'}",
+    );
     ends(&folder, "passed", "");
 }

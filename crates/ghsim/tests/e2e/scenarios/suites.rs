@@ -20,7 +20,9 @@ fn the_first_example_passes_and_catches_a_script_that_does_not_look_first() {
 fn the_acceptance_scenarios_end_for_the_reasons_in_their_names() {
     let Some(shared) = shared() else { return };
     let run = |paths: &[&str], status| {
-        let paths = paths.iter().map(|path| format!("'{}'", Path::new(&shared).join("acceptance").join(path).display()));
+        let paths = paths.iter().map(|path| {
+            format!("'{}'", Path::new(&shared).join("acceptance").join(path).display())
+        });
         results(&Folder::new(), &paths.collect::<Vec<_>>().join(" "), status)
     };
     assert_eq!(run(&["pass/comment.scenario.yaml", "pass/lost-answer.scenario.yaml"], 0).len(), 3);

@@ -36,7 +36,7 @@ expect:
     │                                           ^^^^
   expected  label: "ship"
   found     label: "shop"
-  happened  label.created on acme/app by octocat, label: "shop"
+  happened  label.created on acme/app by octocat, label: "shop", color: "ededed"
   call      #1 POST /repos/acme/app/labels → 201 (issues/create-label)
   during    step 1: ./label shop
 
@@ -44,7 +44,10 @@ why       Releases wait for it.
 fix       Mind the spelling.
 repeat    ghsim test a.scenario.yaml
 evidence  out/the-label-is-made-"#;
-    assert!(screen.starts_with("failed   the label is made") && screen.contains(expected), "{screen}");
+    assert!(
+        screen.starts_with("failed   the label is made") && screen.contains(expected),
+        "{screen}"
+    );
 }
 
 #[test]
@@ -54,25 +57,46 @@ fn a_wrong_exit_status_skips_the_later_steps_and_all_else_is_still_graded() {
 expect: {effects: [label.created], output: hi, calls: [repos/get]}",
         "step 2 exited with 1, expected 0",
     );
-    assert_eq!(each(result["problems"].as_array().unwrap(), "kind"), ["exit", "unmet", "unmet", "unmet"]);
+    assert_eq!(
+        each(result["problems"].as_array().unwrap(), "kind"),
+        ["exit", "unmet", "unmet", "unmet"]
+    );
 }
 
 #[test]
 fn a_finding_fails_although_the_work_is_done() {
     let step = r#"steps: [{run: "./label ship ', \"colour\": \"red\"'"}]"#;
     fails(&format!("{step}\nexpect: {{effects: [label.created]}}"), "ignored-key");
-    passes(&format!("{step}\nexpect: {{effects: [label.created], findings: {{allow: [ignored-key]}}}}"));
+    passes(&format!(
+        "{step}\nexpect: {{effects: [label.created], findings: {{allow: [ignored-key]}}}}"
+    ));
 }
 
 #[test]
 fn what_proves_nothing_is_blocked() {
-    let gap = "curl -s -H \"Authorization: Bearer $GH_TOKEN\" https://api.github.com/user/codespaces";
-    is_blocked(&format!("steps:\n  - run: |\n      {gap}\nexpect: {{effects: [push]}}"), "unsupported");
-    is_blocked("requires: [no-such-program]\nexpect: {effects: []}", "`no-such-program` is required");
+    let gap =
+        "curl -s -H \"Authorization: Bearer $GH_TOKEN\" https://api.github.com/user/codespaces";
+    is_blocked(
+        &format!("steps:\n  - run: |\n      {gap}\nexpect: {{effects: [push]}}"),
+        "unsupported",
+    );
+    is_blocked(
+        "requires: [no-such-program]\nexpect: {effects: []}",
+        "`no-such-program` is required",
+    );
     is_blocked("steps: [{run: no-such-program}]\nexpect: {effects: []}", "needs `no-such-program`");
-    is_blocked("world: {faults: [{match: repos/get, status: 500}]}\nexpect: {effects: []}", "never fired");
-    is_blocked("world: {repos: {a/b: {secrets: {K: {env: NOT_SET}}}}}\nexpect: {effects: []}", "NOT_SET");
-    fails(&format!("steps:\n  - run: |\n      {gap}; ./label x\nexpect: {{effects: []}}"), "unexpected effect");
+    is_blocked(
+        "world: {faults: [{match: repos/get, status: 500}]}\nexpect: {effects: []}",
+        "never fired",
+    );
+    is_blocked(
+        "world: {repos: {a/b: {secrets: {K: {env: NOT_SET}}}}}\nexpect: {effects: []}",
+        "NOT_SET",
+    );
+    fails(
+        &format!("steps:\n  - run: |\n      {gap}; ./label x\nexpect: {{effects: []}}"),
+        "unexpected effect",
+    );
 }
 
 #[test]
@@ -86,14 +110,27 @@ expect:
     folder.write("text", "one\ntwo\n");
     ends(&folder, "failed", "");
     results(&folder, "--update", 0);
-    assert_eq!((folder.read("golden/out.txt"), folder.read("golden/label.txt")), ("one\ntwo\n".into(), "two".into()));
+    assert_eq!(
+        (folder.read("golden/out.txt"), folder.read("golden/label.txt")),
+        ("one\ntwo\n".into(), "two".into())
+    );
     ends(&folder, "passed", "");
-    folder.write("text", "1\ntwo\n").sh("ghsim test").exits(1).says("│ -one\n").says("│ +1\n").says("--update");
+    folder
+        .write("text", "1\ntwo\n")
+        .sh("ghsim test")
+        .exits(1)
+        .says("│ -one\n")
+        .says("│ +1\n")
+        .says("--update");
 }
 
 #[test]
 fn a_rerun_catches_a_subject_that_is_not_idempotent() {
-    let scenario = |run| format!("steps: [{{run: {run}}}]\nexpect: {{effects: [label.created], rerun: {{effects: []}}}}");
+    let scenario = |run| {
+        format!(
+            "steps: [{{run: {run}}}]\nexpect: {{effects: [label.created], rerun: {{effects: []}}}}"
+        )
+    };
     passes(&scenario("./label once || true"));
     fails(&scenario("./label $$"), "on the rerun: unexpected effect");
 }

@@ -1,19 +1,31 @@
 use super::{each, ends, evidence, fails, is_blocked, passes, project};
 
 fn with_files(run: &str, expect: &str) -> crate::support::Folder {
-    let folder = project(&format!("workspace: {{from: start}}\nsteps:\n  - run: |\n      {run}\nexpect: {expect}"));
-    folder.write("start/src/a.txt", "a\n").write("start/test/t.txt", "t\n").write("start/.gitignore", "build\n");
+    let folder = project(&format!(
+        "workspace: {{from: start}}\nsteps:\n  - run: |\n      {run}\nexpect: {expect}"
+    ));
+    folder
+        .write("start/src/a.txt", "a\n")
+        .write("start/test/t.txt", "t\n")
+        .write("start/.gitignore", "build\n");
     folder
 }
 
-const FILES: &str = r#"{files: {changed: [src/a.txt], unchanged: ["test/**"], content: {src/a.txt: "b\n"}}}"#;
+const FILES: &str =
+    r#"{files: {changed: [src/a.txt], unchanged: ["test/**"], content: {src/a.txt: "b\n"}}}"#;
 
 #[test]
 fn a_workspace_is_a_committed_copy_whose_diff_is_kept() {
-    let folder = with_files("test -z \"$(git status --porcelain)\"; echo b > src/a.txt; mkdir build; touch build/x", FILES);
+    let folder = with_files(
+        "test -z \"$(git status --porcelain)\"; echo b > src/a.txt; mkdir build; touch build/x",
+        FILES,
+    );
     let result = ends(&folder, "passed", "");
     assert!(evidence(&folder, &result, "workspace.diff").ends_with("-a\n+b\n"));
-    assert_eq!(folder.sh(&format!("cat start/src/a.txt {}/src/a.txt", result["workspace"])).ok(), "a\nb");
+    assert_eq!(
+        folder.sh(&format!("cat start/src/a.txt {}/src/a.txt", result["workspace"])).ok(),
+        "a\nb"
+    );
 }
 
 #[test]
@@ -45,7 +57,10 @@ expect:
 
 #[test]
 fn a_grader_sees_the_work_and_cannot_change_the_world() {
-    let folder = with_files("echo b > src/a.txt; echo said", "{grader: bash grade.sh, rerun: {effects: []}}");
+    let folder = with_files(
+        "echo b > src/a.txt; echo said",
+        "{grader: bash grade.sh, rerun: {effects: []}}",
+    );
     folder.write(
         "grade.sh",
         r#"set -ex

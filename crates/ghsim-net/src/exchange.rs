@@ -60,8 +60,13 @@ impl Connection {
         }
         let host: Authority = request.headers().get(header::HOST)?.to_str().ok()?.parse().ok()?;
         let origin = Origin::new(self.secure, &host);
+        // In an isolated network, a listener of ours stands in for an allowed server on loopback.
+        let is_stand_in = origin.port == self.dialled_port
+            && origin.port != self.site.address.port()
+            && self.route(&origin) == Route::Tunnel;
         // A web page that rebinds its own name to this port still sends that name, which is refused.
-        let route = if origin.is_address() { Route::Serve } else { self.route(&origin) };
+        let route =
+            if origin.is_address() && !is_stand_in { Route::Serve } else { self.route(&origin) };
         Some((origin, route))
     }
 

@@ -99,9 +99,8 @@ impl HostPattern {
             }
     }
 
-    /// The host, unless the pattern stands for many.
-    pub fn exact_host(&self) -> Option<&str> {
-        (!self.host.starts_with('*')).then_some(&self.host)
+    pub fn port(&self) -> Option<u16> {
+        self.port
     }
 }
 

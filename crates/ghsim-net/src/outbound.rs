@@ -1,6 +1,7 @@
 //! Connections to other hosts, through the user's own proxy if there is one.
 
 use std::io;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, OnceLock};
 
 use base64::Engine;
@@ -15,7 +16,7 @@ use hyper_util::rt::TokioIo;
 use percent_encoding::percent_decode_str;
 use rustls::pki_types::ServerName;
 use rustls::{ClientConfig, RootCertStore};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio_rustls::TlsConnector;
 
 use crate::authority::crypto;
@@ -23,6 +24,7 @@ use crate::stream::Stream;
 use crate::{Error, HostPattern, MAX_BODY, Origin, Result};
 
 type Body = UnsyncBoxBody<Bytes, io::Error>;
+type MakeSocket = dyn Fn(bool) -> Option<TcpSocket> + Send + Sync;
 
 /// The way out. It asks nobody's leave: its caller decides which hosts may be reached.
 #[derive(Default)]
@@ -30,6 +32,7 @@ pub struct Outbound {
     http_proxy: Option<String>,
     https_proxy: Option<String>,
     direct: Vec<HostPattern>,
+    other_loopback: Option<Box<MakeSocket>>,
     /// Reading the system's roots takes longer than starting a world.
     tls: OnceLock<Arc<ClientConfig>>,
 }
@@ -56,8 +59,16 @@ impl Outbound {
             http_proxy: either_case("http_proxy").or_else(|| either_case("all_proxy")),
             https_proxy: either_case("https_proxy").or_else(|| either_case("all_proxy")),
             direct: patterns.filter_map(|pattern| pattern.parse().ok()).collect(),
-            tls: OnceLock::new(),
+            ..Self::default()
         }
+    }
+
+    /// Looks for a loopback server first in another network, whose sockets come from `socket(ipv6)`.
+    pub fn preferring(
+        self,
+        socket: impl Fn(bool) -> Option<TcpSocket> + Send + Sync + 'static,
+    ) -> Self {
+        Self { other_loopback: Some(Box::new(socket)), ..self }
     }
 
     /// Sends a request to an absolute URL on a connection of its own. Redirects are not followed,
@@ -97,6 +108,9 @@ impl Outbound {
 
     /// A byte stream to the host, with no TLS of ours on it.
     pub(crate) async fn connect(&self, origin: &Origin) -> Result<Stream> {
+        if let Some(stream) = self.dial_other_loopback(origin).await {
+            return Ok(Box::new(stream));
+        }
         let Some(proxy) = self.proxy_for(origin)? else { return dial(origin).await };
         let target = origin.host_and_port();
         let mut request =
@@ -114,6 +128,18 @@ impl Outbound {
             });
         }
         Ok(Box::new(TokioIo::new(hyper::upgrade::on(response).await?)))
+    }
+
+    async fn dial_other_loopback(&self, origin: &Origin) -> Option<TcpStream> {
+        let socket = self.other_loopback.as_ref().filter(|_| origin.is_loopback())?;
+        let localhost = || vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()];
+        for address in origin.host.parse::<IpAddr>().map_or_else(|_| localhost(), |one| vec![one]) {
+            let attempt = socket(address.is_ipv6())?.connect((address, origin.port).into());
+            if let Ok(stream) = attempt.await {
+                return Some(stream);
+            }
+        }
+        None
     }
 
     fn proxy_for(&self, origin: &Origin) -> Result<Option<Proxy>> {

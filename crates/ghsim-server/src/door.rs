@@ -37,6 +37,13 @@ impl Sim {
         self.0.allowed.iter().any(|pattern| pattern.matches(origin))
     }
 
+    fn answer(&self, request: Request) -> BoxFuture<Reply> {
+        if request.uri.path().starts_with(CONTROL_PREFIX) && !is_github_host(&request.origin.host) {
+            return self.control(&request);
+        }
+        self.mounted(&request).unwrap_or_else(|| self.answer_as_github(request))
+    }
+
     fn mounted(&self, request: &Request) -> Option<BoxFuture<Reply>> {
         let mounts = self.0.mounts.read().clone();
         mounts.iter().find_map(|mount| mount.answer(self, request))
@@ -91,10 +98,10 @@ impl Handler for Door {
 
     fn answer(self: Arc<Self>, request: Request) -> BoxFuture<Reply> {
         let sim = &self.0;
-        if request.uri.path().starts_with(CONTROL_PREFIX) && !is_github_host(&request.origin.host) {
-            return sim.control(&request);
+        match sim.0.options.shared_file.clone() {
+            Some(file) => file.in_turn(sim.clone(), |sim| sim.answer(request)),
+            None => sim.answer(request),
         }
-        sim.mounted(&request).unwrap_or_else(|| sim.answer_as_github(request))
     }
 
     fn crossed(&self, Crossing { origin, outcome, .. }: Crossing) {

@@ -171,6 +171,8 @@ impl Sim {
             (StatusCode::PAYLOAD_TOO_LARGE, "UNSUPPORTED", message)
         } else if answer.is_write && answer.token.as_deref() == Some(OBSERVER) {
             (StatusCode::FORBIDDEN, "FORBIDDEN", "ghsim: this token only reads".to_owned())
+        } else if let Some(why) = self.0.options.read_only.as_ref().filter(|_| answer.is_write) {
+            (StatusCode::FORBIDDEN, "FORBIDDEN", why.clone())
         } else {
             let finding =
                 call.findings.iter().find(is_strict_about).filter(|_| self.0.options.strict)?;

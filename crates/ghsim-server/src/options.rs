@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ghsim_api::Api;
 use ghsim_net::HostPattern;
 
-use crate::{Call, Sim};
+use crate::{Call, SharedFile, Sim};
 
 /// How a world is served, beyond what its file says.
 #[derive(Clone)]
@@ -16,6 +16,12 @@ pub struct Options {
     pub strict: bool,
     /// Outside hosts that may be reached, besides those of the world file.
     pub allow: Vec<HostPattern>,
+    /// Runs children in a network that holds only the simulator and the allowed hosts.
+    pub isolate: bool,
+    /// Refuses every write, with this message.
+    pub read_only: Option<String>,
+    /// Keeps the world in a file that other processes serve too.
+    pub shared_file: Option<Arc<SharedFile>>,
     /// Domains that a [`Mount`](crate::Mount) will serve, for which the authority must vouch.
     pub extra_domains: Vec<String>,
     /// The ghsim binary, which children then find as `gh`. Without it the log has no `gh` lines.
@@ -35,6 +41,9 @@ impl Default for Options {
             api: Api::default(),
             strict: false,
             allow: Vec::new(),
+            isolate: false,
+            read_only: None,
+            shared_file: None,
             extra_domains: Vec::new(),
             wrapper: None,
             equip: Vec::new(),

@@ -1,5 +1,6 @@
 //! A world on a port: starting it, reading it, changing it and ending it.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -8,7 +9,7 @@ use ghsim_api::Finding;
 use ghsim_core::identity::Actor;
 use ghsim_core::{Effect, Event, Tx, World};
 use ghsim_net::{Authority, HostPattern, Outbound, Port};
-use ghsim_process::{Routing, gh};
+use ghsim_process::{Isolation, Routing, gh};
 use ghsim_world::{Seed, Setup, random_token};
 use jiff::Timestamp;
 use parking_lot::{Mutex, MutexGuard, RwLock};
@@ -48,7 +49,7 @@ pub(crate) struct Shared {
     pub(crate) ended: watch::Sender<bool>,
     address: SocketAddr,
     control_key: String,
-    outbound: Arc<Outbound>,
+    outbound: Outbound,
     state: Mutex<State>,
 }
 
@@ -73,7 +74,12 @@ impl Server {
         let listener = Port::bind(options.address)?;
         let address = listener.local_addr().map_err(ghsim_net::Error::Io)?;
         let authority = authority(&options.extra_domains)?;
-        let outbound = Arc::new(Outbound::from_variables(|name| std::env::var(name).ok()));
+        let isolation = options.isolate.then(|| Isolation::new(runtime)).transpose()?.map(Arc::new);
+        let way_out = || Outbound::from_variables(|name| std::env::var(name).ok());
+        let outbound = match isolation.clone() {
+            Some(inside) => way_out().preferring(move |ipv6| inside.socket(ipv6).ok()),
+            None => way_out(),
+        };
         // Go before 1.27 takes no CA from a variable on macOS, so gh needs a way without TLS there.
         let socket_folder =
             cfg!(target_os = "macos").then(TempDir::new).transpose().map_err(Error::Folder)?;
@@ -86,7 +92,7 @@ impl Server {
                 .wrapper
                 .clone()
                 .map(|program| gh::Wrapper { program, key: random_token("") }),
-            isolation: None,
+            isolation,
         };
         let state = State {
             world: seed.world.clone(),
@@ -109,12 +115,20 @@ impl Server {
             ended: watch::Sender::new(false),
             address,
             control_key: random_token("sim_"),
-            outbound: outbound.clone(),
+            outbound,
             state: Mutex::new(state),
         }));
         sim.hide("control key", sim.control_key());
 
-        let port = Port::open(runtime, listener, Arc::new(Door(sim.clone())), authority, outbound)?;
+        let door = Arc::new(Door(sim.clone()));
+        let port = Port::open(runtime, listener, door, authority, Arc::new(way_out()))?;
+        if let Some(isolation) = &sim.0.routing.isolation {
+            let named = sim.0.allowed.iter().filter_map(HostPattern::port);
+            let ports: BTreeSet<u16> = named.chain([80, 443, address.port()]).collect();
+            for listener in isolation.listen(&Vec::from_iter(ports))? {
+                port.adopt(listener, None)?;
+            }
+        }
         if let Some(socket) = &sim.0.routing.gh_socket {
             port.listen_unix(socket, None)?;
         }

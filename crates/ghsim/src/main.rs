@@ -3,12 +3,14 @@
 mod commands;
 mod exit;
 mod findings;
+mod foreground;
 mod launch;
+mod shim;
 mod terminal;
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 use ghsim_process::gh;
 
@@ -33,7 +35,8 @@ fn main() -> ExitCode {
 }
 
 fn run_as_gh() -> Result<Exit> {
-    let link =
-        gh::Link::find().context("this `gh` belongs to no world; run it under `ghsim exec`")?;
-    Ok(link.run().map_or_else(Exit::after, Exit))
+    match gh::Link::find() {
+        Some(link) => Ok(link.run().map_or_else(Exit::after, Exit)),
+        None => shim::run(),
+    }
 }

@@ -7,7 +7,7 @@ const tls = require("node:tls");
 
 const SIMULATOR = { host: "127.0.0.1", port: Number("{{port}}") };
 const GITHUB = /(^|\.)(github|githubusercontent)\.com$/i;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/i;
+const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|::1)$/i;
 
 /** A stream to `host:port` through the proxy, which refuses or tunnels it. */
 function tunnel(socket, host, port) {
@@ -48,8 +48,7 @@ function optionsOf(args) {
   return { ...address, ...args.find((arg) => typeof arg === "object") };
 }
 
-const connect = tls.connect;
-tls.connect = (...args) => {
+function routed(...args) {
   const options = optionsOf(args);
   const { host, port } = options;
   if (options.socket || options.path || !host || LOOPBACK.test(host)) return connect(...args);
@@ -63,4 +62,8 @@ tls.connect = (...args) => {
   secure.ref = () => socket.ref() && secure;
   secure.unref = () => socket.unref() && secure;
   return secure;
-};
+}
+
+// When one world runs inside another, the inner one's preload comes first and stays.
+const connect = tls.connect;
+if (!connect.ghsim) tls.connect = Object.assign(routed, { ghsim: true });

@@ -50,13 +50,14 @@ impl Wrapper {
 }
 
 impl Link {
-    /// The link of the `gh` that this process was started as, or else of the first on `PATH`.
+    /// The link of the `gh` that this process was started as. A shim has none.
     pub fn find() -> Option<Self> {
         let started_as = PathBuf::from(env::args_os().next()?);
         let own = started_as.parent().filter(|folder| !folder.as_os_str().is_empty());
         let path = env::var_os("PATH").unwrap_or_default();
         let mut folders = own.map(Path::to_owned).into_iter().chain(env::split_paths(&path));
-        folders.find_map(|bin| serde_json::from_slice(&fs::read(bin.join(LINK_FILE)).ok()?).ok())
+        let bin = folders.find(|bin| is_ours(&bin.join("gh")))?;
+        serde_json::from_slice(&fs::read(bin.join(LINK_FILE)).ok()?).ok()
     }
 }
 
@@ -67,11 +68,12 @@ pub fn is_invoked() -> bool {
 
 /// The first `gh` on `PATH` that is neither a wrapper nor a shim.
 pub fn find_real() -> Result<PathBuf> {
-    let this_program = env::current_exe().and_then(fs::canonicalize).ok();
-    let is_ours = |gh: &PathBuf| {
-        gh.with_file_name(LINK_FILE).exists()
-            || fs::canonicalize(gh)
-                .is_ok_and(|file| file.ends_with("ghsim") || Some(file) == this_program)
-    };
     which::which_all("gh").into_iter().flatten().find(|gh| !is_ours(gh)).ok_or(Error::NoGh)
+}
+
+fn is_ours(gh: &Path) -> bool {
+    let this_program = || env::current_exe().and_then(fs::canonicalize).ok();
+    gh.with_file_name(LINK_FILE).exists()
+        || fs::canonicalize(gh)
+            .is_ok_and(|file| file.ends_with("ghsim") || Some(file) == this_program())
 }

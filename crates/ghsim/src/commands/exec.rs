@@ -1,17 +1,19 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
-use ghsim_process::run_foreground;
-use ghsim_server::{Call, Child, FindingKind, Server, Sim};
+use ghsim_server::{Call, Child, FindingKind, Options, Server};
 
 use crate::exit::Exit;
 use crate::launch::{self, WorldArgs};
-use crate::{findings, terminal};
+use crate::{findings, foreground, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     world: WorldArgs,
+    /// Run the command in a network that holds only the world and the allowed hosts (Linux)
+    #[arg(long)]
+    isolate: bool,
     /// The command and its arguments
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -20,8 +22,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let (seed, options, records) = args.world.open()?;
     let runtime = launch::runtime()?;
+    let options = Options { isolate: args.isolate, ..options };
     let server = Server::start(runtime.handle(), seed, options)?;
-    let exit = runtime.block_on(run_and_settle(&server, &args.command))?;
+    let environment = server.environment(Child::default())?;
+    let mut command = environment.command(&args.command[0]);
+    command.args(&args.command[1..]);
+    let exit = runtime.block_on(foreground::run_and_settle(&server, command))?;
 
     server.log_unfinished();
     let calls = server.calls()?;
@@ -31,23 +37,6 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     }
     records.write(&server)?;
     Ok(if exit == Exit::GOOD { verdict(&calls) } else { exit })
-}
-
-async fn run_and_settle(sim: &Sim, words: &[OsString]) -> Result<Exit> {
-    let environment = sim.environment(Child::default())?;
-    let mut command = environment.command(&words[0]);
-    command.args(&words[1..]);
-    let exit = match run_foreground(command).await {
-        // Whoever sent the signal wants an end now, not after the workflows.
-        Ok(killed @ ghsim_process::Exit::Signal(_)) => return Ok(Exit(killed)),
-        Ok(exit) => Exit(exit),
-        Err(error) => return Ok(Exit::after(error)),
-    };
-    let interruption = launch::interruption()?;
-    Ok(tokio::select! {
-        () = sim.settle() => exit,
-        signal = interruption => Exit(ghsim_process::Exit::Signal(signal)),
-    })
 }
 
 /// The status for a command that itself succeeded.

@@ -5,6 +5,7 @@ mod init;
 mod report;
 mod schema;
 mod serve;
+mod shim;
 mod test;
 mod world;
 
@@ -25,6 +26,11 @@ pub(crate) enum Command {
     Exec(exec::Args),
     /// Keep a world up, with a control API
     Serve(serve::Args),
+    /// Write a `gh` that answers from a world, with no server to manage
+    ///
+    /// Put DIR first on PATH, before the real gh. GH_SIM_WORLD names the world, and GH_SIM_LOG a file
+    /// to which each call is added. Writes need a state file, which `ghsim world build` makes.
+    Shim(shim::Args),
     /// Check, build, show or compare worlds
     ///
     /// WORLD is a world file, a scenario file (its `world:` is used) or a state file.
@@ -45,6 +51,7 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Exec(args) => exec::run(args),
             Self::Serve(args) => serve::run(args),
+            Self::Shim(args) => shim::run(args),
             Self::World(args) => world::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Test(args) => test::run(args),

@@ -8,6 +8,7 @@
 mod support;
 
 mod checks;
+mod children;
 mod issues;
 mod paging;
 mod pulls;

@@ -4,7 +4,7 @@ use crate::{
     checks::{self, CheckChange},
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
-    pulls::{self, PullChange},
+    pulls::{self, ProtectionChange, PullChange},
     repos::{RefChange, RepoChange},
     search,
 };
@@ -54,6 +54,7 @@ changes! {
     Label(LabelChange),
     Milestone(MilestoneChange),
     Pull(PullChange),
+    Protection(ProtectionChange),
     Check(CheckChange),
     Run(RunChange),
     Store(StoreChange),

@@ -44,6 +44,12 @@ impl Lag {
         }
     }
 
+    /// Leaves the work undone for the usual number of reads, and for at least one.
+    pub fn hold(&mut self, work: Work) {
+        let (backlog, id) = self.backlog_mut(work);
+        backlog.reads_left.insert(id, backlog.reads.max(1));
+    }
+
     pub fn is_pending(&self, work: Work) -> bool {
         match work {
             Work::Mergeable(id) => self.mergeable.reads_left.contains_key(&id),

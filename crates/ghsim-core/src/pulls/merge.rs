@@ -1,14 +1,15 @@
-use ghsim_git::{Commit, Oid};
+use ghsim_git::{Commit, Objects, Oid, Signature};
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::PullHappening;
+use super::{Pull, PullHappening};
 use crate::{
-    Error, ErrorKind, Id, Number, Result, Tx,
-    identity::{Permission, Role},
-    issues::Happening,
-    repos::{CommitMessage, CommitTitle, branch_ref},
+    Error, ErrorKind, Id, Number, Result, Time, Tx, World,
+    identity::{Permission, Role, WEB_FLOW},
+    repos::{Repo, branch_ref},
 };
+
+const RESULT_LIFETIME: i64 = 24 * 60 * 60;
 
 #[derive(
     Clone,
@@ -26,21 +27,82 @@ use crate::{
 #[strum(serialize_all = "lowercase")]
 pub enum MergeMethod {
     #[default]
+    #[serde(alias = "MERGE")]
     Merge,
+    #[serde(alias = "SQUASH")]
     Squash,
+    #[serde(alias = "REBASE")]
     Rebase,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct MergeRequest {
     pub method: MergeMethod,
     pub title: Option<String>,
     pub message: Option<String>,
-    pub expected_head: Option<Oid>,
+    pub author_email: Option<String>,
+    /// As the client wrote it: what is no SHA matches no head.
+    pub expected_head: Option<String>,
+    /// Holds even an actor who may bypass protection to its rules.
+    pub obey_rules: bool,
+}
+
+/// A merge that was asked for in the background.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AsyncMerge {
+    pub number: Number,
+    pub at: Time,
+    /// The new tip of the base, or why there is none.
+    pub outcome: std::result::Result<Oid, String>,
 }
 
 fn not_allowed(message: &str) -> Error {
     Error::new(ErrorKind::NotAllowed, message)
+}
+
+impl Repo {
+    pub(super) fn check_merge_method(&self, method: MergeMethod) -> Result<()> {
+        let settings = &self.settings;
+        let allowed = match method {
+            MergeMethod::Merge => settings.allow_merge_commit,
+            MergeMethod::Squash => settings.allow_squash_merge,
+            MergeMethod::Rebase => settings.allow_rebase_merge,
+        };
+        if allowed { Ok(()) } else { Err(not_allowed(&method.refusal())) }
+    }
+}
+
+impl MergeMethod {
+    pub(super) fn refusal(self) -> String {
+        let merges = match self {
+            Self::Merge => "Merge commits",
+            Self::Squash => "Squash merges",
+            Self::Rebase => "Rebase merges",
+        };
+        format!("{merges} are not allowed on this repository.")
+    }
+}
+
+impl MergeRequest {
+    pub(super) fn check_head(&self, pull: &Pull) -> Result<()> {
+        match &self.expected_head {
+            Some(expected) if expected.parse() != Ok(pull.head.sha) => Err(Error::new(
+                ErrorKind::Conflict,
+                "Head branch was modified. Review and try the merge again.",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl World {
+    pub fn can_rebase(&self, pull: &Pull) -> Result<bool> {
+        let mut objects = self.objects(pull.base.repo)?.clone();
+        let committer = objects.commit(pull.head.sha)?.committer;
+        Ok(pull.test_merge.is_some()
+            && rebase(&mut objects, pull, pull.base_tip(self), &committer)?.is_some())
+    }
 }
 
 impl Tx {
@@ -48,103 +110,127 @@ impl Tx {
     pub fn merge_pull(&mut self, repo: Id, number: Number, request: MergeRequest) -> Result<Oid> {
         self.require_write(repo, Permission::Contents, Role::Write)?;
         let pull = self.pull(repo, number)?.clone();
-        let issue = self.issue(repo, number)?;
-        let (merger, author) = (self.me()?, issue.post.author);
-        let test_merge = pull.test_merge.filter(|_| issue.is_open());
-        let test_merge = test_merge.ok_or_else(|| not_allowed("Pull Request is not mergeable"))?;
-        if request.expected_head.is_some_and(|expected| expected != pull.head.sha) {
-            return Err(Error::new(
-                ErrorKind::Conflict,
-                "Head branch was modified. Review and try the merge again.",
-            ));
-        }
+        let (base, head) = (pull.base_tip(&self.world), pull.head.sha);
+        let tree = self.objects_mut(repo)?.merge(base, head)?.tree();
+        let tree = tree.filter(|_| self.is_open(repo, number).is_ok_and(|open| open));
+        let tree = tree.ok_or_else(|| not_allowed("Pull Request is not mergeable"))?;
+        request.check_head(&pull)?;
         if pull.draft {
             return Err(not_allowed("Pull Request is still a draft"));
         }
+        if !self.is_seeding() {
+            self.world.repo(repo)?.check_merge_method(request.method)?;
+            self.check_merge_rules(self.world.repo(repo)?, &pull, &request)?;
+        }
 
-        let base = self.base_tip(repo, number)?;
-        let tree = self.world.objects(repo)?.commit(test_merge)?.tree;
-        let message = self.merge_message(repo, number, &request)?;
-        let tip = match request.method {
-            MergeMethod::Merge => {
-                self.commit_on_behalf(repo, merger, tree, vec![base, pull.head.sha], message)?
-            }
-            MergeMethod::Squash => {
-                self.commit_on_behalf(repo, author, tree, vec![base], message)?
-            }
-            MergeMethod::Rebase => self.rebase(repo, number, base)?,
+        let merger = self.me()?;
+        let tip = if request.method == MergeMethod::Rebase {
+            let committer = self.signature(merger);
+            rebase(self.objects_mut(repo)?, &pull, base, &committer)?
+                .ok_or_else(|| not_allowed("This branch can't be rebased"))?
+        } else {
+            let (author, parents) = match request.method {
+                MergeMethod::Squash => (self.issue(repo, number)?.post.author, vec![base]),
+                _ => (merger, vec![base, head]),
+            };
+            let (title, body) =
+                self.world.merge_message(self.world.repo(repo)?, &pull, &request)?;
+            let commit = Commit {
+                tree,
+                parents,
+                author: self.merge_author(author, &request)?,
+                committer: self.signature(WEB_FLOW),
+                message: format!("{title}\n\n{body}").trim_end().to_owned(),
+            };
+            self.objects_mut(repo)?.write_commit(&commit)
         };
         self.pull_mut(repo, number)?.base.sha = base;
         self.mark_merged(repo, number, tip)?;
         self.in_consequence(merger, |tx| {
-            tx.update_ref(repo, &branch_ref(&pull.base.branch), Some(tip), false)
+            tx.update_ref(repo, &branch_ref(&pull.base.branch), Some(tip), false)?;
+            tx.delete_merged_head(repo, number)
         })?;
         Ok(tip)
+    }
+
+    /// Returns the UUID under which the outcome is kept. Only the pull request's state can refuse
+    /// the request itself.
+    pub fn merge_pull_async(
+        &mut self,
+        repo: Id,
+        number: Number,
+        request: MergeRequest,
+    ) -> Result<String> {
+        self.require_write(repo, Permission::Contents, Role::Write)?;
+        let malformed = |message| Err(Error::new(ErrorKind::Malformed, message));
+        if !self.is_open(repo, number)? {
+            return malformed("Pull request is closed.");
+        }
+        if self.pull(repo, number)?.draft {
+            return malformed("Pull request is still a draft.");
+        }
+        let outcome = self.attempt(|tx| tx.merge_pull(repo, number, request));
+        let merge =
+            AsyncMerge { number, at: self.now, outcome: outcome.map_err(|error| error.summary()) };
+        let uuid = format!("{repo:08x}-0000-4000-8000-{:012x}", self.world.new_id());
+        self.repo_mut(repo)?.pulls.async_merges.insert(uuid.clone(), merge);
+        Ok(uuid)
+    }
+
+    pub fn async_merge(&self, repo: Id, number: Number, uuid: &str) -> Result<&AsyncMerge> {
+        let merge = self.world.repo(repo)?.pulls.async_merges.get(uuid);
+        merge
+            .filter(|merge| {
+                merge.number == number && self.now.seconds_since(merge.at) < RESULT_LIFETIME
+            })
+            .ok_or_else(Error::not_found)
     }
 
     pub(super) fn mark_merged(&mut self, repo: Id, number: Number, commit: Oid) -> Result<()> {
         self.pull_mut(repo, number)?.merged = Some(commit);
         let author = self.issue(repo, number)?.post.author;
         self.repo_mut(repo)?.pulls.contributors.insert(author);
-        self.record(repo, number, Happening::Pull(PullHappening::Merged { commit }))?;
+        self.record_pull(repo, number, PullHappening::Merged { commit })?;
         self.mark_closed(repo, number, None, None)
     }
 
-    /// Unlike git, GitHub always makes new commits, even where it could fast-forward.
-    fn rebase(&mut self, repo: Id, number: Number, mut tip: Oid) -> Result<Oid> {
-        let committer = self.signature(self.me()?);
-        let commits = self.pull(repo, number)?.commits(self.world.objects(repo)?)?;
-        let objects = self.objects_mut(repo)?;
-        for (oid, commit) in commits.into_iter().filter(|(_, commit)| commit.parents.len() == 1) {
-            let tree = objects
-                .cherry_pick(oid, tip)?
-                .tree()
-                .ok_or_else(|| not_allowed("This branch can't be rebased"))?;
-            if tree != objects.commit(tip)?.tree {
-                tip = objects.write_commit(&Commit {
-                    tree,
-                    parents: vec![tip],
-                    committer: committer.clone(),
-                    ..commit
-                });
-            }
-        }
-        Ok(tip)
+    /// Runs work in the background, whose failure is no failure of the request and leaves no trace.
+    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let before = self.clone();
+        work(self).inspect_err(|_| *self = before)
     }
 
-    fn merge_message(&self, repo: Id, number: Number, request: &MergeRequest) -> Result<String> {
-        let (settings, issue, pull) =
-            (&self.world.repo(repo)?.settings, self.issue(repo, number)?, self.pull(repo, number)?);
-        let (title_style, body_style) = match request.method {
-            MergeMethod::Squash => {
-                (settings.squash_merge_commit_title, settings.squash_merge_commit_message)
-            }
-            _ => (settings.merge_commit_title, settings.merge_commit_message),
-        };
-        let commits = pull.commits(self.world.objects(repo)?)?;
-        let title = match (title_style, &commits[..]) {
-            (CommitTitle::MergeMessage, _) => {
-                let owner = &self.world.account(self.world.repo(pull.head.repo)?.owner).login;
-                format!("Merge pull request #{number} from {owner}/{}", pull.head.branch)
-            }
-            (CommitTitle::CommitOrPrTitle, [(_, only)]) => {
-                format!("{} (#{number})", only.headline())
-            }
-            _ => format!("{} (#{number})", issue.title),
-        };
-        let body = match (body_style, &commits[..]) {
-            (CommitMessage::Blank, _) => String::new(),
-            (CommitMessage::PrTitle, _) => issue.title.clone(),
-            (CommitMessage::PrBody, _) => issue.post.body.clone(),
-            (CommitMessage::CommitMessages, [(_, only)]) => only.body().to_owned(),
-            (CommitMessage::CommitMessages, all) => all
-                .iter()
-                .map(|(_, commit)| format!("* {}", commit.message.trim()))
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-        };
-        let (title, body) =
-            (request.title.as_ref().unwrap_or(&title), request.message.as_ref().unwrap_or(&body));
-        Ok(format!("{title}\n\n{body}").trim_end().to_owned())
+    pub(super) fn merge_author(&self, author: Id, request: &MergeRequest) -> Result<Signature> {
+        let signature = self.signature(author);
+        let Some(email) = request.author_email.clone() else { return Ok(signature) };
+        if self.world.account_with_email(&email).map(|account| account.id) != self.actor.account {
+            return Err(Error::invalid("Invalid email address"));
+        }
+        Ok(if self.actor.account == Some(author) {
+            Signature { email, ..signature }
+        } else {
+            signature
+        })
     }
+}
+
+/// The tip after replaying the pull request's commits on `tip`, unless one conflicts. Unlike git,
+/// GitHub always makes new commits, even where it could fast-forward.
+pub(super) fn rebase(
+    objects: &mut Objects,
+    pull: &Pull,
+    mut tip: Oid,
+    committer: &Signature,
+) -> Result<Option<Oid>> {
+    for (oid, commit) in pull.commits(objects)? {
+        if commit.parents.len() > 1 {
+            continue;
+        }
+        let Some(tree) = objects.cherry_pick(oid, tip)?.tree() else { return Ok(None) };
+        if tree != objects.commit(tip)?.tree {
+            let (parents, committer) = (vec![tip], committer.clone());
+            tip = objects.write_commit(&Commit { tree, parents, committer, ..commit });
+        }
+    }
+    Ok(Some(tip))
 }

@@ -2,28 +2,46 @@
 //!
 //! Title, body, state, labels and conversation are those of the issue with the same number.
 
+mod auto_merge;
+mod branch;
 mod changes;
+mod codeowners;
 mod lifecycle;
+mod lists;
 mod merge;
+mod message;
+mod placement;
 mod protection;
+mod readiness;
+mod requests;
 mod reviews;
 mod sync;
-
-use std::collections::BTreeMap;
+mod threads;
 
 use ghsim_git::{Commit, FileDiff, Objects, Oid};
 use serde::{Deserialize, Serialize};
 
+pub use auto_merge::AutoMerge;
 pub use changes::{PullAction, PullChange, PullHappening};
-pub use lifecycle::NewPull;
-pub use merge::{MergeMethod, MergeRequest};
-pub use protection::Protection;
-pub use reviews::{
-    NewReview, NewThread, Review, ReviewComment, ReviewState, Reviewer, Side, Thread,
-};
+pub use codeowners::{CodeOwners, CodeOwnersError};
+pub use lifecycle::{NewPull, PullEdit};
+pub use lists::{PullEntry, PullFilter, PullOrder, PullState};
+pub use merge::{AsyncMerge, MergeMethod, MergeRequest};
+pub use placement::{Anchor, Placement, Side, Target};
+pub use protection::*;
+pub use readiness::{MergeState, ReviewDecision};
+pub use requests::{ReviewRequest, Reviewer};
+pub use reviews::{NewReview, Review, ReviewState};
 pub(crate) use sync::follow;
+pub use threads::{NewThread, ResolutionReason, ReviewComment, Thread};
 
-use crate::{Error, Id, Number, Result, Table, Tx, repos::Repo};
+use crate::{
+    Error, Id, Number, Result, Table, Tx, World, identity::Role, posts::Post, repos::Repo,
+};
+
+/// The most commits and files of a pull request that GitHub lists.
+pub const MAX_LISTED_COMMITS: usize = 250;
+pub const MAX_LISTED_FILES: usize = 3000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,8 +50,10 @@ pub struct Pulls {
     pub open: imbl::OrdSet<Number>,
     /// The authors of merged pull requests.
     pub contributors: imbl::OrdSet<Id>,
-    /// By branch name or pattern.
-    pub protection: BTreeMap<String, Protection>,
+    pub protection: Table<Id, ProtectionRule>,
+    pub rulesets: Table<Id, Ruleset>,
+    /// By UUID.
+    pub async_merges: Table<String, AsyncMerge>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,16 +71,42 @@ pub struct Pull {
     pub merged: Option<Oid>,
     pub draft: bool,
     pub maintainer_can_modify: bool,
-    pub requested: Vec<Reviewer>,
+    /// Who last changed its diff, and an id from that moment: those of later reviews are higher.
+    pub last_pusher: Id,
+    pub last_push: Id,
+    pub auto_merge: Option<AutoMerge>,
+    pub requested: Vec<ReviewRequest>,
+    /// Oldest first. A pending one is for its author's eyes only.
     pub reviews: Vec<Review>,
     pub threads: Vec<Thread>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct End {
+    /// A fork may have been deleted since.
     pub repo: Id,
     pub branch: String,
     pub sha: Oid,
+}
+
+impl End {
+    /// Where its branch is now, if that still exists.
+    pub fn tip(&self, world: &World) -> Option<Oid> {
+        world.repo(self.repo).ok()?.branch(&self.branch)
+    }
+
+    /// `owner:branch`.
+    pub fn label(&self, world: &World) -> String {
+        format!("{}:{}", self.owner_login(world), self.branch)
+    }
+
+    fn owner_login<'w>(&self, world: &'w World) -> &'w str {
+        world.repo(self.repo).map_or("unknown", |repo| &world.account(repo.owner).login)
+    }
+
+    fn is(&self, repo: Id, branch: &str) -> bool {
+        self.repo == repo && self.branch == branch
+    }
 }
 
 impl Pull {
@@ -74,6 +120,21 @@ impl Pull {
     pub fn diff(&self, objects: &Objects) -> Result<Vec<FileDiff>> {
         Ok(objects.diff(Some(self.merge_base), self.head.sha)?)
     }
+
+    pub fn is_from_fork(&self) -> bool {
+        self.head.repo != self.base.repo
+    }
+
+    /// A review or a review comment.
+    pub fn post(&self, id: Id) -> Option<&Post> {
+        let comment = || self.comment(id).ok().map(|(_, comment)| &comment.post);
+        self.review(id).ok().map(|review| &review.post).or_else(comment)
+    }
+
+    /// The tip of the base as it is now, where `base.sha` is that of the last push to the head.
+    fn base_tip(&self, world: &World) -> Oid {
+        self.base.tip(world).unwrap_or(self.base.sha)
+    }
 }
 
 impl Repo {
@@ -81,8 +142,17 @@ impl Repo {
         self.pulls.by_number.get(&number).ok_or_else(Error::not_found)
     }
 
+    /// The pull request with this id, or the one that holds the review, thread or comment with it.
+    pub fn pull_holding(&self, id: Id) -> Result<&Pull> {
+        self.pull(*self.issues.holders.get(&id).ok_or_else(Error::not_found)?)
+    }
+
     pub fn open_pulls(&self) -> impl DoubleEndedIterator<Item = &Pull> {
         self.pulls.open.iter().filter_map(|number| self.pulls.by_number.get(number))
+    }
+
+    pub fn is_open_pull(&self, pull: &Pull) -> bool {
+        pull.merged.is_none() && self.pulls.open.contains(&pull.number)
     }
 }
 
@@ -93,5 +163,26 @@ impl Tx {
 
     fn pull_mut(&mut self, repo: Id, number: Number) -> Result<&mut Pull> {
         self.repo_mut(repo)?.pulls.by_number.get_mut(&number).ok_or_else(Error::not_found)
+    }
+
+    /// The pull request, to be changed in a way that counts as an update.
+    fn touch_pull(&mut self, repo: Id, number: Number) -> Result<&mut Pull> {
+        self.issue_mut(repo, number)?;
+        self.pull_mut(repo, number)
+    }
+
+    pub fn may_change_pull(&self, pull: &Pull) -> bool {
+        self.require_on_pull(pull.base.repo, pull.number).is_ok()
+    }
+
+    /// Requires the right to change the pull request: its author has it, and whoever may write.
+    fn require_on_pull(&self, repo: Id, number: Number) -> Result<&Pull> {
+        let role = self.role_to_change(&self.issue(repo, number)?.post, Role::Write);
+        self.require_on_issue(repo, number, role)?;
+        self.pull(repo, number)
+    }
+
+    fn is_open(&self, repo: Id, number: Number) -> Result<bool> {
+        Ok(self.world.repo(repo)?.is_open_pull(self.pull(repo, number)?))
     }
 }

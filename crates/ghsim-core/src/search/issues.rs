@@ -165,7 +165,9 @@ impl Tx {
                 });
                 test(move |found: &FoundIssue| {
                     found.pull().zip(team).is_some_and(|(pull, team)| {
-                        pull.requested.contains(&Reviewer::Team(team.id))
+                        pull.requested
+                            .iter()
+                            .any(|request| request.reviewer == Reviewer::Team(team.id))
                     })
                 })
             }
@@ -209,21 +211,15 @@ impl Tx {
                     || tx.mentions(found, user)
             },
             "reviewed-by" => |_, found, user| found.has_review_by(user),
-            "user-review-requested" => |_, found, user| {
-                found.pull().is_some_and(|pull| pull.requested.contains(&Reviewer::User(user)))
-            },
+            "user-review-requested" => {
+                |_, found, user| found.pull().is_some_and(|pull| pull.request_to(user).is_some())
+            }
             "review-requested" => |tx, found, user| {
-                found.pull().into_iter().flat_map(|pull| &pull.requested).any(|reviewer| {
-                    match reviewer {
-                        Reviewer::User(asked) => *asked == user,
-                        Reviewer::Team(team) => tx
-                            .world
-                            .identities
-                            .teams
-                            .get(team)
-                            .is_some_and(|team| team.members.contains(&user)),
-                    }
-                })
+                found
+                    .pull()
+                    .into_iter()
+                    .flat_map(|pull| &pull.requested)
+                    .any(|request| request.reviewer.includes(&tx.world, user))
             },
             _ => return None,
         })

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use ghsim_core::pulls::{MergeMethod, MergeRequest, NewPull, Reviewer};
+use ghsim_core::pulls::{MergeMethod, MergeRequest, MergeState, NewPull, Reviewer};
+use ghsim_core::repos::Repo;
 use ghsim_core::{Id, Number, Time};
 use ghsim_git::Oid;
 use ghsim_yaml::{Joined, Located, Node, Place, Placeholders, Result, Short, deserialize_with};
@@ -12,6 +13,7 @@ use serde::{Deserialize, Deserializer};
 use super::checks::{self, Check, Head, Status};
 use super::conversation::Conversation;
 use super::history::{BranchEntry, CommitEntry, Work};
+use super::merging::{self, AutoMerge};
 use super::numbers::Slot;
 use super::reviews::{Review, Thread};
 use super::story::Story;
@@ -46,6 +48,11 @@ struct Pull {
     files: Option<Located<Files>>,
     commits: Vec<CommitEntry>,
     merge_method: Option<MergeMethod>,
+    /// For `behind` and `dirty` a commit is added to the base. Checks and protection must agree.
+    #[serde(alias = "mergeable_state")]
+    merge_state: Option<Located<MergeState>>,
+    /// Merges it once the rules of its base are met.
+    auto_merge: Option<Short<AutoMerge>>,
     /// Jobs of an Actions run, unless one names another `app`.
     checks: Named<Short<Check>>,
     /// Commit statuses, by context.
@@ -80,10 +87,31 @@ impl PullEntry {
 
     /// Merged pull requests come before `branches`, unless they need one of those.
     pub(super) fn precedes(&self, branches: &Named<BranchEntry>) -> bool {
-        let Pull { head, base, from, .. } = &self.written.1;
+        let Pull { head, base, from, merge_state, auto_merge, .. } = &self.written.1;
         let needs_branch =
             [head, base, from].into_iter().flatten().any(|name| branches.contains_key(name));
-        self.state() == PullState::Merged && !needs_branch
+        self.state() == PullState::Merged
+            && !needs_branch
+            && merge_state.is_none()
+            && auto_merge.is_none()
+    }
+
+    /// These come before the other open ones, which would else fall behind with them.
+    pub(super) fn falls_behind(&self, repo: &Repo) -> bool {
+        let Pull { base, merge_state, .. } = &self.written.1;
+        merge_state.as_ref().is_some_and(|state| merging::moves_base(state.value))
+            && base.as_ref().is_none_or(|base| repo.branch(base).is_some())
+    }
+
+    /// What depends on the repository's protection.
+    pub(super) fn finish(&self, seeder: &mut Seeder, repo: Id, number: Number) -> Result<()> {
+        let Pull { merge_state, auto_merge, .. } = &self.written.1;
+        if let Some(state) = merge_state {
+            merging::check_state(seeder, repo, number, state)?;
+        }
+        auto_merge
+            .as_ref()
+            .map_or(Ok(()), |entry| merging::enable_auto_merge(seeder, repo, number, entry))
     }
 
     fn state(&self) -> PullState {
@@ -136,16 +164,20 @@ impl PullEntry {
         seeder.date_commits_after(repo, &[base_tip, ends.sha]);
         let new = NewPull {
             number: Some(number),
+            issue: None,
             title: title(conversation, number),
             body: conversation.body.clone().unwrap_or_default().0,
             head_repo: ends.head_repo,
             head: ends.head,
             base: ends.base,
-            draft: pull.draft,
+            draft: pull.draft || pull.merge_state.as_deref() == Some(&MergeState::Draft),
             maintainer_can_modify: pull.maintainer_can_modify.unwrap_or(true),
         };
         seeder.tx.open_pull(repo, new).at(place)?;
-        story.tell(seeder)
+        story.tell(seeder)?;
+        pull.merge_state
+            .as_ref()
+            .map_or(Ok(()), |state| merging::build_history(seeder, repo, number, state))
     }
 
     /// The entry with `{{head}}` filled, if it has any.

@@ -3,7 +3,6 @@
 use ghsim_core::Id;
 use ghsim_core::hooks::HookOwner;
 use ghsim_core::identity::Role;
-use ghsim_core::pulls::Protection;
 use ghsim_core::repos::Settings;
 use ghsim_yaml::{Located, Node, Result, Short, deserialize_with};
 use schemars::JsonSchema;
@@ -16,7 +15,9 @@ use super::issues::{self, IssueEntry};
 use super::labels::{self, Label};
 use super::milestones::Milestone;
 use super::numbers::Numbers;
+use super::protection::Protection;
 use super::pulls::PullEntry;
+use super::rulesets::Ruleset;
 use super::secrets::Secret;
 use super::story::Story;
 use super::webhooks::Webhook;
@@ -51,6 +52,7 @@ pub(super) struct Repo {
     pulls: Vec<PullEntry>,
     /// Classic branch protection, by branch or pattern.
     protection: Named<Protection>,
+    rulesets: Vec<Ruleset>,
     secrets: Named<Short<Secret>>,
     variables: Named<String>,
     /// By check, the results that each new head gets in turn. The last repeats.
@@ -118,7 +120,7 @@ impl Repo {
 
         history::seed_default_branch(seeder, repo, self.files.as_ref(), &self.commits)?;
         history::seed_tags(seeder, repo, &self.tags, history::Tags::OfKnownIds)?;
-        let (merged, others): (Vec<_>, Vec<_>) =
+        let (merged, mut others): (Vec<_>, Vec<_>) =
             pulls.into_iter().partition(|(pull, _)| pull.precedes(&self.branches));
         for (pull, slot) in merged {
             pull.seed(seeder, repo, slot)?;
@@ -126,6 +128,9 @@ impl Repo {
         for (name, branch) in &self.branches {
             history::seed_branch(seeder, repo, name, branch)?;
         }
+        let stored = seeder.repo(repo)?;
+        others.sort_by_key(|(pull, _)| !pull.falls_behind(stored));
+        let numbered: Vec<_> = others.iter().map(|(pull, slot)| (*pull, slot.number)).collect();
         for (pull, slot) in others {
             pull.seed(seeder, repo, slot)?;
         }
@@ -133,6 +138,9 @@ impl Repo {
 
         seeder.act_at_dawn();
         self.seed_configuration(seeder, repo)?;
+        for (pull, number) in numbered {
+            pull.finish(seeder, repo, number)?;
+        }
         Ok(stories)
     }
 
@@ -153,7 +161,10 @@ impl Repo {
     /// Comes last, so that nothing that is seeded sets any of it off.
     fn seed_configuration(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
         for (pattern, protection) in &self.protection {
-            seeder.tx.protect_branch(repo, pattern, protection.clone()).at(&pattern.place)?;
+            protection.seed(seeder, repo, pattern)?;
+        }
+        for ruleset in &self.rulesets {
+            ruleset.seed(seeder, repo)?;
         }
         for (name, secret) in &self.secrets {
             seeder.tx.set_secret(repo, name, seeder.secret(secret)?).at(&name.place)?;

@@ -1,6 +1,6 @@
 //! A pull request's `reviews` and `threads`.
 
-use ghsim_core::pulls::{NewReview, NewThread, ReviewState, Side};
+use ghsim_core::pulls::{NewReview, NewThread, ReviewState, Side, Target};
 use ghsim_core::{Id, Number, Time};
 use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion};
 use schemars::JsonSchema;
@@ -18,6 +18,8 @@ pub(super) struct Review {
     #[serde(alias = "by", alias = "user")]
     author: Option<Located<String>>,
     body: Text,
+    /// The `id` of the commit that was reviewed. Default: the head.
+    commit: Option<Located<String>>,
     #[serde(alias = "at", alias = "submitted_at")]
     pub(super) created: Option<Located<When>>,
 }
@@ -32,6 +34,10 @@ pub(super) struct Thread {
     path: Located<String>,
     /// Without it, the thread is on the whole file.
     line: Option<u32>,
+    /// The first of several lines.
+    start_line: Option<u32>,
+    /// The `id` of the commit that it was written on. If a later one changes its lines, it is outdated.
+    commit: Option<Located<String>>,
     #[serde(default)]
     side: Side,
     #[serde(default)]
@@ -65,7 +71,8 @@ impl Review {
         let reviewer = seeder.act(&self.author, at)?;
         let is_own = seeder.tx.issue(repo, number).at(place)?.post.author == reviewer;
         let state = self.state.unwrap_or(ReviewState::Commented);
-        let review = NewReview { state, body: self.body.0.clone(), threads: Vec::new() };
+        let commit = sha_of(seeder, repo, &self.commit)?;
+        let review = NewReview { state, body: self.body.0.clone(), commit, threads: Vec::new() };
         let hint = if is_own { "give the pull request or the review another `author`" } else { "" };
         seeder
             .tx
@@ -93,17 +100,20 @@ impl Thread {
         let Some((first, replies)) = self.comments.split_first() else {
             return Err(place.error("a thread needs at least one of `comments`"));
         };
-        self.check_path(seeder, repo, number)?;
+        if self.commit.is_none() {
+            self.check_path(seeder, repo, number)?;
+        }
         seeder.act(&first.author, at)?;
-        let new = NewThread {
-            path: self.path.value.clone(),
-            line: self.line,
-            side: self.side,
-            body: first.body.0.clone(),
-        };
-        let review =
-            NewReview { state: ReviewState::Commented, body: String::new(), threads: vec![new] };
-        seeder.tx.add_review(repo, number, review).at(place)?;
+        let anchor = |line| (self.side, line);
+        let lines = |line| Target::Lines { start: self.start_line.map(anchor), end: anchor(line) };
+        let target = self.line.map_or(Target::File, lines);
+        let new = NewThread { path: self.path.value.clone(), target, body: first.body.0.clone() };
+        let commit = sha_of(seeder, repo, &self.commit)?;
+        seeder.tx.comment_on_diff(repo, number, commit.as_deref(), new).at(place).map_err(
+            |error| {
+                error.with_hint("a thread stands on a changed line, or within three lines of one")
+            },
+        )?;
         let thread =
             seeder.tx.pull(repo, number).at(place)?.threads.last().map_or(0, |thread| thread.id);
         for reply in replies {
@@ -116,7 +126,7 @@ impl Thread {
         }
         if self.resolved {
             seeder.act(&None, at)?;
-            seeder.tx.resolve_thread(repo, number, thread, true).at(place)?;
+            seeder.tx.resolve_thread(repo, number, thread, None).at(place)?;
         }
         Ok(())
     }
@@ -134,4 +144,8 @@ impl Thread {
         Err(error
             .with_hint(suggestion(&self.path, changes.iter().map(|change| change.path.as_str()))))
     }
+}
+
+fn sha_of(seeder: &Seeder, repo: Id, commit: &Option<Located<String>>) -> Result<Option<String>> {
+    commit.as_ref().map(|name| Ok(seeder.revision(repo, name)?.to_string())).transpose()
 }

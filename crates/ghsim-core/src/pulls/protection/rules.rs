@@ -1,0 +1,164 @@
+//! The rules of a ruleset, in the shape that GitHub exports them in.
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use crate::{Id, pulls::MergeMethod};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(tag = "type", content = "parameters", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Rule {
+    Creation,
+    Update(UpdateRule),
+    Deletion,
+    NonFastForward,
+    RequiredLinearHistory,
+    PullRequest(PullRequestRule),
+    RequiredStatusChecks(ChecksRule),
+    CommitMessagePattern(PatternRule),
+    CommitAuthorEmailPattern(PatternRule),
+    CommitterEmailPattern(PatternRule),
+    BranchNamePattern(PatternRule),
+    TagNamePattern(PatternRule),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct UpdateRule {
+    pub update_allows_fetch_and_merge: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PullRequestRule {
+    pub required_approving_review_count: u32,
+    pub dismiss_stale_reviews_on_push: bool,
+    pub require_code_owner_review: bool,
+    pub require_last_push_approval: bool,
+    pub required_review_thread_resolution: bool,
+    pub allowed_merge_methods: Vec<MergeMethod>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ChecksRule {
+    pub strict_required_status_checks_policy: bool,
+    pub do_not_enforce_on_create: bool,
+    pub required_status_checks: Vec<RequiredCheck>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RequiredCheck {
+    /// A check run's name or a status's context.
+    pub context: String,
+    /// The only App whose result counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub integration_id: Option<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PatternRule {
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub negate: bool,
+    pub operator: PatternOperator,
+    pub pattern: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum PatternOperator {
+    StartsWith,
+    EndsWith,
+    Contains,
+    Regex,
+}
+
+impl Default for PullRequestRule {
+    fn default() -> Self {
+        Self {
+            required_approving_review_count: 0,
+            dismiss_stale_reviews_on_push: false,
+            require_code_owner_review: false,
+            require_last_push_approval: false,
+            required_review_thread_resolution: false,
+            allowed_merge_methods: vec![
+                MergeMethod::Merge,
+                MergeMethod::Squash,
+                MergeMethod::Rebase,
+            ],
+        }
+    }
+}
+
+impl Rule {
+    /// The rule of this type with default parameters, if it can do without any.
+    pub fn bare(kind: &str) -> Option<Self> {
+        let rules = [
+            Self::Creation,
+            Self::Update(UpdateRule::default()),
+            Self::Deletion,
+            Self::NonFastForward,
+            Self::RequiredLinearHistory,
+            Self::PullRequest(PullRequestRule::default()),
+        ];
+        rules.into_iter().find(|rule| <&str>::from(rule) == kind)
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        match self {
+            Self::PullRequest(rule) => !rule.allowed_merge_methods.is_empty(),
+            Self::CommitMessagePattern(rule)
+            | Self::CommitAuthorEmailPattern(rule)
+            | Self::CommitterEmailPattern(rule)
+            | Self::BranchNamePattern(rule)
+            | Self::TagNamePattern(rule) => {
+                rule.operator != PatternOperator::Regex || Regex::new(&rule.pattern).is_ok()
+            }
+            _ => true,
+        }
+    }
+}
+
+impl ChecksRule {
+    /// Being up to date is required only together with some check.
+    pub fn is_strict(&self) -> bool {
+        self.strict_required_status_checks_policy && !self.required_status_checks.is_empty()
+    }
+}
+
+impl RequiredCheck {
+    pub fn is_met_by(&self, name: &str, app: Option<Id>) -> bool {
+        self.context == name && self.integration_id.is_none_or(|required| app == Some(required))
+    }
+}
+
+impl PatternRule {
+    /// GitHub's complaint, if any of the texts breaks the rule.
+    pub(super) fn complaint(&self, subject: &str, texts: &[&str]) -> Option<String> {
+        let pattern = &*self.pattern;
+        let regex = Regex::new(pattern).ok();
+        let fits = |text: &str| match self.operator {
+            PatternOperator::StartsWith => text.starts_with(pattern),
+            PatternOperator::EndsWith => text.ends_with(pattern),
+            PatternOperator::Contains => text.contains(pattern),
+            PatternOperator::Regex => regex.as_ref().is_some_and(|regex| regex.is_match(text)),
+        };
+        let demand = match self.operator {
+            PatternOperator::StartsWith => "start with a matching pattern",
+            PatternOperator::EndsWith => "end with a matching pattern",
+            PatternOperator::Contains => "contain a matching pattern",
+            PatternOperator::Regex => "match a given regex pattern",
+        };
+        let must = if self.negate { "must not" } else { "must" };
+        let is_broken = texts.iter().any(|text| fits(text) == self.negate);
+        is_broken.then(|| format!("{subject} {must} {demand}: {pattern}"))
+    }
+}

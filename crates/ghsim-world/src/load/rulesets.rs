@@ -1,0 +1,130 @@
+//! A repository's `rulesets`, in the shape of `repos/create-repo-ruleset` or shorter.
+
+use std::borrow::Cow;
+use std::slice;
+
+use ghsim_core::Id;
+use ghsim_core::pulls::{
+    BypassActor, BypassKind, BypassMode, Conditions, Enforcement, RefNames, Rule, RulesetSpec,
+    RulesetTarget,
+};
+use ghsim_yaml::{Located, Place, Result, Short, Shorthand, deserialize_with};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer};
+
+use super::Seeder;
+use crate::blame::Blame;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ruleset {
+    name: Located<String>,
+    #[serde(default)]
+    target: RulesetTarget,
+    #[serde(default)]
+    enforcement: Enforcement,
+    /// Default: the default branch, or all tags.
+    conditions: Option<Conditions>,
+    #[serde(default)]
+    bypass_actors: Vec<Short<Bypass>>,
+    #[serde(default)]
+    rules: Vec<RuleEntry>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Bypass {
+    /// A user, an App, a team as `org/team`, or the role `write`, `maintain` or `admin`.
+    name: Option<Located<String>>,
+    actor_type: Option<BypassKind>,
+    actor_id: Option<Id>,
+    bypass_mode: BypassMode,
+}
+
+impl Shorthand for Bypass {
+    const KEY: &str = "name";
+}
+
+/// `{type, parameters}`, or the type alone.
+struct RuleEntry(Rule);
+
+impl Ruleset {
+    pub(super) fn seed(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
+        let everyday = match self.target {
+            RulesetTarget::Branch => "~DEFAULT_BRANCH",
+            RulesetTarget::Tag => "~ALL",
+        };
+        let everyday = Conditions {
+            ref_name: RefNames { include: vec![everyday.into()], exclude: Vec::new() },
+        };
+        let bypass_actors =
+            self.bypass_actors.iter().map(|actor| actor.found(seeder, repo, &actor.place));
+        let spec = RulesetSpec {
+            name: self.name.value.clone(),
+            target: self.target,
+            enforcement: self.enforcement,
+            bypass_actors: bypass_actors.collect::<Result<_>>()?,
+            conditions: self.conditions.clone().unwrap_or(everyday),
+            rules: self.rules.iter().map(|rule| rule.0.clone()).collect(),
+        };
+        seeder.tx.save_ruleset(repo, None, spec).at(&self.name.place).map(drop).map_err(|error| {
+            error.with_hint(format!(
+                "a name is given once, and a pattern starts with `{}`",
+                self.target.prefix()
+            ))
+        })
+    }
+}
+
+impl Bypass {
+    fn found(&self, seeder: &mut Seeder, repo: Id, place: &Place) -> Result<BypassActor> {
+        let (actor_type, actor_id) = match (&self.name, self.actor_type) {
+            (Some(name), None) => {
+                let role = BypassActor::ROLES
+                    .into_iter()
+                    .find(|(_, role)| <&str>::from(role) == name.as_str());
+                match role {
+                    Some((id, _)) => (BypassKind::RepositoryRole, Some(id)),
+                    None => {
+                        let actors = seeder.actors(repo, slice::from_ref(name))?;
+                        match (actors.apps.first(), actors.teams.first()) {
+                            (Some(app), _) => (BypassKind::Integration, Some(*app)),
+                            (_, Some(team)) => (BypassKind::Team, Some(*team)),
+                            _ => (BypassKind::User, actors.users.first().copied()),
+                        }
+                    }
+                }
+            }
+            (None, Some(kind)) => (kind, self.actor_id),
+            _ => return Err(place.error("give either `name` or `actor_type`")),
+        };
+        Ok(BypassActor { actor_id, actor_type, bypass_mode: self.bypass_mode })
+    }
+}
+
+impl<'de> Deserialize<'de> for RuleEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserialize_with(deserializer, |node| {
+            let kind = node.get("type").filter(|_| node.entries().count() == 1).unwrap_or(node);
+            match (kind.as_str(), kind.as_str().and_then(Rule::bare)) {
+                (_, Some(rule)) => Ok(Self(rule)),
+                (None, _) => node.to().map(Self),
+                (Some(name), _) => Err(kind.error(format!("`{name}` is no rule that needs no `parameters`")).with_hint(
+                    "write `{type: …, parameters: {…}}`, or one of creation, update, deletion, non_fast_forward, \
+                     required_linear_history and pull_request",
+                )),
+            }
+        })
+    }
+}
+
+impl JsonSchema for RuleEntry {
+    fn schema_name() -> Cow<'static, str> {
+        "RulesetRule".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let bare = json_schema!({"type": "object", "required": ["type"], "maxProperties": 1});
+        json_schema!({"anyOf": [{"type": "string"}, bare, generator.subschema_for::<Rule>()]})
+    }
+}

@@ -41,6 +41,7 @@ pub fn grade(scenario: &Scenario, evidence: &Evidence) -> Vec<Problem> {
 pub fn grade_window(expect: &Expect, steps: &[Step], window: &Window) -> Vec<Problem> {
     let mut problems = effects::grade(expect, window);
     problems.extend(findings::grade(expect.findings.as_ref(), steps, window));
+    problems.extend(steps::missing_gh(window));
     problems.extend(open_list::calls(expect, window));
     problems.extend(open_list::runs(expect, window));
     problems.extend(expect.state.iter().filter_map(|read| state::grade(read, window)));

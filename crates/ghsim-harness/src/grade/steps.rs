@@ -1,8 +1,9 @@
 //! How the subject's steps and the grader ended.
 
 use ghsim_yaml::Located;
+use serde_json::Value;
 
-use super::words::refused;
+use super::words::{refused, with_calls};
 use crate::{Action, Ending, Problem, ProblemKind, Step, StepRecord, Window, matcher::flow};
 
 pub(super) fn grade(steps: &[Step], window: &Window) -> Vec<Problem> {
@@ -14,9 +15,12 @@ pub(super) fn grade(steps: &[Step], window: &Window) -> Vec<Problem> {
 
 fn exit(step: &Step, record: &StepRecord, window: &Window) -> Option<Problem> {
     let Action::Run(run) = &step.action else { return None };
-    let status = record.ending.exit.filter(|&status| !run.accepts(status))?;
-    let name = format!("step {}", record.index + 1);
-    if let Some(program) = missing_program(&record.ending) {
+    let (status, name) = (record.ending.exit?, format!("step {}", record.index + 1));
+    if run.accepts(status) {
+        let message = format!("{name} did not find `{}`, and went on", not_found(&record.ending).filter(|_| status != 127)?);
+        return Some(Problem::new(ProblemKind::Warning, message).at(&run.run.place));
+    }
+    if let Some(program) = not_found(&record.ending).filter(|_| status == 127) {
         let problem = Problem::new(
             ProblemKind::MissingProgram,
             format!("{name} needs `{program}`, which is not on PATH"),
@@ -39,15 +43,18 @@ fn exit(step: &Step, record: &StepRecord, window: &Window) -> Option<Problem> {
     Some(record.ending.printed.add_to(problem).detail("refused", refused(calls)))
 }
 
-/// The program that bash did not find, if that is why it ended.
-fn missing_program(ending: &Ending) -> Option<&str> {
-    let said = ending
-        .printed
-        .stderr
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_suffix(": command not found"));
-    said.filter(|_| ending.exit == Some(127))?.rsplit(": ").next()
+/// The last program that bash did not find.
+fn not_found(ending: &Ending) -> Option<&str> {
+    let mut lines = ending.printed.stderr.lines().rev();
+    lines.find_map(|line| line.strip_suffix(": command not found"))?.rsplit(": ").next()
+}
+
+/// `gh … || true` changes nothing where gh is not installed, which must not pass for restraint.
+pub(super) fn missing_gh(window: &Window) -> Option<Problem> {
+    let is_missing = |call: &&Value| call["via"] == "gh" && call["exit"] == 127 && call["fault"].is_null();
+    let call = window.calls.iter().find(is_missing)?;
+    let problem = Problem::new(ProblemKind::MissingProgram, "the subject needs `gh`, which is not on PATH");
+    Some(with_calls(problem, window, &[call]).help("install it from https://cli.github.com"))
 }
 
 pub(super) fn grader(command: &Located<String>, window: &Window) -> Option<Problem> {

@@ -1,5 +1,7 @@
 //! The steps of a scenario, and the windows between its `expect`s.
 
+use std::time::Instant;
+
 use ghsim_process::Io;
 use ghsim_yaml::Place;
 
@@ -162,6 +164,7 @@ impl Player<'_> {
 
     async fn wait_until(&mut self, expect: &Expect, place: &Place) -> Result<(), Stop> {
         loop {
+            let start = Instant::now();
             let mut unmet = awaited(expect, &self.observe(expect).await?.0);
             if unmet.is_empty() {
                 return Ok(());
@@ -169,7 +172,9 @@ impl Player<'_> {
                 return Err(Stop::Incidents(unmet));
             }
             self.services.check()?;
-            if let Err(cut) = self.limit.within(tokio::time::sleep(POLL)).await {
+            // A long log takes long to look at, and the subject needs the machine too.
+            let pause = tokio::time::sleep(POLL.max(start.elapsed() * 4));
+            if let Err(cut) = self.limit.within(pause).await {
                 unmet.retain(|_| cut == Cut::Deadline);
                 unmet.iter_mut().for_each(|problem| problem.kind = ProblemKind::Unmet);
                 unmet.insert(0, self.cut(cut, "while waiting `until`", place));

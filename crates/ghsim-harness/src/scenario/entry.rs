@@ -40,7 +40,7 @@ pub struct CallRecord;
 pub struct RunRecord;
 
 impl Record for EffectRecord {
-    const NAME: &'static str = "Effect";
+    const NAME: &'static str = "ExpectedEffect";
     const SHORT: &'static str = "event";
     const SCALARS: &'static [&'static str] = &[
         "event",
@@ -58,7 +58,7 @@ impl Record for EffectRecord {
         "context",
         "conclusion",
     ];
-    const OTHERS: &'static [&'static str] = &["marker", "files", "content"];
+    const OTHERS: &'static [&'static str] = &["marker", "files", "content", "assignee", "reviewer", "milestone", "base", "head", "draft", "merge_method", "state_reason", "sha", "forced", "path", "tag", "workflow"];
     const IS_OPEN: bool = true;
 
     fn check(entry: &Counted<Self>) -> Result<()> {
@@ -70,7 +70,7 @@ impl Record for EffectRecord {
 }
 
 impl Record for CallRecord {
-    const NAME: &'static str = "Call";
+    const NAME: &'static str = "ExpectedCall";
     const SHORT: &'static str = "op";
     const SCALARS: &'static [&'static str] = &[
         "seq", "via", "op", "actor", "host", "method", "path", "status", "exit", "token", "error",
@@ -92,7 +92,7 @@ impl Record for CallRecord {
 }
 
 impl Record for RunRecord {
-    const NAME: &'static str = "Run";
+    const NAME: &'static str = "ExpectedRun";
     const SHORT: &'static str = "workflow";
     const SCALARS: &'static [&'static str] = &[
         "workflow",

@@ -247,7 +247,7 @@ impl JsonSchema for PathGlob {
 
 impl JsonSchema for OutputExpect {
     fn schema_name() -> Cow<'static, str> {
-        "Output".into()
+        "ExpectedOutput".into()
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {

@@ -6,4 +6,5 @@ mod expectations;
 mod matchers;
 mod pairing;
 mod reports;
+mod schema;
 mod support;

@@ -17,11 +17,14 @@ use crate::{Error, Exit, Result};
 impl Link {
     /// Runs the real gh with this process's arguments and streams, and reports the call.
     pub fn run(&self) -> Result<Exit> {
-        let real = find_real()?;
         let args: Vec<OsString> = env::args_os().skip(1).collect();
         let argv: Vec<String> = args.iter().map(|arg| arg.to_string_lossy().into()).collect();
         let stdin = read_stdin(&argv).map_err(Error::Child)?;
         let Answer { call, injected } = self.start(&argv, stdin.as_deref())?;
+        // A script may swallow this error, so the log must have it.
+        let real = find_real().inspect_err(|error| {
+            let _ = self.post(&Report::End { call, exit: error.exit_status(), refusal: None });
+        })?;
         let gh = || self.command(&real, &args, call);
 
         let (exit, refusal) = if let Some(injected) = injected {

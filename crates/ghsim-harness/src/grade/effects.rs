@@ -3,7 +3,7 @@
 use ghsim_yaml::Place;
 use indexmap::IndexMap;
 
-use super::words::{effect_line, effect_name, listed, refused, with_calls};
+use super::words::{effect_line, effect_name, is_http, listed, refused, with_calls};
 use crate::{
     Expect, Problem, ProblemKind, SeenEffect, Window,
     matcher::{Mismatch, Reading, explain},
@@ -185,9 +185,10 @@ impl<'a> Grading<'a> {
                 ),
                 None => format!("missing effect: {}", entry.written()),
             };
-            let happened = match (self.window.effects.len(), self.window.calls.len()) {
-                (0, 0) => "nothing: the subject made no call".to_owned(),
-                (0, _) => "nothing: the subject's calls changed nothing".to_owned(),
+            let happened = match (self.window.effects.len(), self.window.calls.iter().any(is_http))
+            {
+                (0, false) => "nothing: the subject made no request".to_owned(),
+                (0, true) => "nothing: the subject's requests changed nothing".to_owned(),
                 _ => listed(self.window.effects.iter().map(effect_line)),
             };
             let is_shared = held == 0 && self.slots[index].accepts.contains(&true);

@@ -17,7 +17,10 @@ fn exit(step: &Step, record: &StepRecord, window: &Window) -> Option<Problem> {
     let Action::Run(run) = &step.action else { return None };
     let (status, name) = (record.ending.exit?, format!("step {}", record.index + 1));
     if run.accepts(status) {
-        let message = format!("{name} did not find `{}`, and went on", not_found(&record.ending).filter(|_| status != 127)?);
+        let message = format!(
+            "{name} did not find `{}`, and went on",
+            not_found(&record.ending).filter(|_| status != 127)?
+        );
         return Some(Problem::new(ProblemKind::Warning, message).at(&run.run.place));
     }
     if let Some(program) = not_found(&record.ending).filter(|_| status == 127) {
@@ -51,9 +54,11 @@ fn not_found(ending: &Ending) -> Option<&str> {
 
 /// `gh … || true` changes nothing where gh is not installed, which must not pass for restraint.
 pub(super) fn missing_gh(window: &Window) -> Option<Problem> {
-    let is_missing = |call: &&Value| call["via"] == "gh" && call["exit"] == 127 && call["fault"].is_null();
+    let is_missing =
+        |call: &&Value| call["via"] == "gh" && call["exit"] == 127 && call["fault"].is_null();
     let call = window.calls.iter().find(is_missing)?;
-    let problem = Problem::new(ProblemKind::MissingProgram, "the subject needs `gh`, which is not on PATH");
+    let problem =
+        Problem::new(ProblemKind::MissingProgram, "the subject needs `gh`, which is not on PATH");
     Some(with_calls(problem, window, &[call]).help("install it from https://cli.github.com"))
 }
 

@@ -35,7 +35,8 @@ impl Mismatch<'_> {
         if let (Rule::Equals, Some(expected), Some(text)) = (rule, node.as_str(), text)
             && (has_lines(expected) || has_lines(text))
         {
-            let problem = problem.detail("expected", format!("{lead}the lines marked -, not +"));
+            let problem = problem.detail("expected", format!("{lead}the lines marked -"));
+            let problem = problem.detail("found", "the lines marked +");
             return problem.diff("diff", diff(expected, text));
         }
         let problem = problem.detail("expected", format!("{lead}{}", self.expected()));

@@ -58,7 +58,24 @@ impl Record for EffectRecord {
         "context",
         "conclusion",
     ];
-    const OTHERS: &'static [&'static str] = &["marker", "files", "content", "assignee", "reviewer", "milestone", "base", "head", "draft", "merge_method", "state_reason", "sha", "forced", "path", "tag", "workflow"];
+    const OTHERS: &'static [&'static str] = &[
+        "marker",
+        "files",
+        "content",
+        "assignee",
+        "reviewer",
+        "milestone",
+        "base",
+        "head",
+        "draft",
+        "merge_method",
+        "state_reason",
+        "sha",
+        "forced",
+        "path",
+        "tag",
+        "workflow",
+    ];
     const IS_OPEN: bool = true;
 
     fn check(entry: &Counted<Self>) -> Result<()> {

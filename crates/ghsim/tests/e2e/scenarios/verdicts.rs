@@ -138,7 +138,10 @@ fn a_rerun_catches_a_subject_that_is_not_idempotent() {
 #[test]
 fn a_missing_program_that_the_subject_swallows_does_not_go_unnoticed() {
     let only_the_wrapper = "PATH=$(dirname $(command -v gh)) gh issue close 1 || true";
-    is_blocked(&format!("steps: [{{run: '{only_the_wrapper}'}}]\nexpect: {{effects: []}}"), "needs `gh`");
+    is_blocked(
+        &format!("steps: [{{run: '{only_the_wrapper}'}}]\nexpect: {{effects: []}}"),
+        "needs `gh`",
+    );
     let folder = project("steps: [{run: no-such-program || true}]\nexpect: {effects: []}");
     folder.sh("ghsim test").exits(0).says("warning: step 1 did not find `no-such-program`");
 }

@@ -14,3 +14,4 @@ mod paging;
 mod pulls;
 mod repos;
 mod scenarios;
+mod world_commands;

@@ -74,6 +74,8 @@ pub(crate) enum Kind {
     RepositoryRuleset,
     #[strum(serialize = "RT")]
     RepositoryTopic,
+    #[strum(serialize = "RR")]
+    ReviewRequest,
     #[strum(serialize = "SC")]
     StatusContext,
     #[strum(serialize = "TA")]

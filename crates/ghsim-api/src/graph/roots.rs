@@ -42,11 +42,18 @@ pub(super) struct Writer {
     pub tx: Tx,
     site: Site,
     cost: Cost,
+    /// As it was when the current mutation began.
+    before: Option<Tx>,
 }
 
 impl Writer {
     pub(super) fn graph(&self) -> Graph<'_> {
         Graph { tx: &self.tx, site: &self.site, cost: self.cost }
+    }
+
+    /// The world before this mutation, for a payload that shows what was deleted.
+    pub(super) fn graph_before(&self) -> Graph<'_> {
+        Graph { tx: self.before.as_ref().unwrap_or(&self.tx), ..self.graph() }
     }
 }
 
@@ -54,12 +61,11 @@ impl Writer {
 pub(super) struct Root {
     pub writer: Writer,
     pub refusals: Vec<Finding>,
-    before: Option<Tx>,
 }
 
 impl Root {
     pub(super) fn new(tx: Tx, site: &Site, cost: Cost) -> Self {
-        Self { writer: Writer { tx, site: site.clone(), cost }, refusals: Vec::new(), before: None }
+        Self { writer: Writer { tx, site: site.clone(), cost, before: None }, refusals: Vec::new() }
     }
 }
 
@@ -76,8 +82,8 @@ impl Roots for Root {
     }
 
     fn mutate(&mut self, field: &Field<'_>) -> Resolved<'_> {
+        self.writer.before = Some(self.writer.tx.clone());
         let tx = &self.writer.tx;
-        self.before = Some(tx.clone());
         let login =
             tx.actor.account.map(|me| tx.world.account(me).login.clone()).unwrap_or_default();
         let mut mutations = AREAS.iter().flat_map(|area| area.mutations);
@@ -100,7 +106,7 @@ impl Roots for Root {
     }
 
     fn end_mutation(&mut self, keep: bool) {
-        if let Some(before) = self.before.take().filter(|_| !keep) {
+        if let Some(before) = self.writer.before.take().filter(|_| !keep) {
             self.writer.tx = before;
         }
     }

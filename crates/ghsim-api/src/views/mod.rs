@@ -2,6 +2,7 @@
 
 mod identity;
 mod issues;
+mod pulls;
 mod repos;
 
-pub(crate) use self::{identity::*, issues::*, repos::*};
+pub(crate) use self::{identity::*, issues::*, pulls::*, repos::*};

@@ -37,6 +37,7 @@ pub(super) struct Org {
     description: Option<String>,
     /// With none, the viewer's user is the admin.
     #[serde(deserialize_with = "named_or_listed")]
+    #[schemars(with = "NamedOrListed<Option<OrgRole>>")]
     members: Named<Option<OrgRole>>,
     teams: Named<Short<Team>>,
     webhooks: Vec<Short<Webhook>>,
@@ -53,6 +54,9 @@ struct Team {
 impl Shorthand for Team {
     const KEY: &str = "members";
 }
+
+/// The schema of what [`named_or_listed`] reads.
+pub(super) type NamedOrListed<T> = ghsim_yaml::OrMap<Vec<String>, Named<T>>;
 
 /// Reads `[alice, bob]` as `{alice: null, bob: null}`.
 pub(super) fn named_or_listed<'de, D: Deserializer<'de>, T: DeserializeOwned>(

@@ -70,6 +70,7 @@ struct WorldFile {
     /// The user or token that commands act as. Default: the first user, else octocat.
     viewer: Option<Located<String>>,
     #[serde(deserialize_with = "accounts::named_or_listed")]
+    #[schemars(with = "accounts::NamedOrListed<Short<accounts::User>>")]
     users: Named<Short<accounts::User>>,
     orgs: Named<accounts::Org>,
     /// GitHub Apps, by slug.

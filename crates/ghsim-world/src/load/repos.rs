@@ -8,7 +8,7 @@ use ghsim_yaml::{Located, Node, Result, Short, deserialize_with};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
-use super::accounts::named_or_listed;
+use super::accounts::{NamedOrListed, named_or_listed};
 use super::checks::Job;
 use super::history::{self, BranchEntry, CommitEntry, Tag};
 use super::issues::{self, IssueEntry};
@@ -36,14 +36,17 @@ pub(super) struct Repo {
     settings: Settings,
     /// Roles by user, or by team as `org/team`. Default: write.
     #[serde(deserialize_with = "named_or_listed")]
+    #[schemars(with = "NamedOrListed<Option<Role>>")]
     collaborators: Named<Option<Role>>,
     /// The first commit. Default: a README. With `{}` the repository is empty.
     files: Option<Located<Files>>,
     /// Further commits on the default branch.
     commits: Vec<CommitEntry>,
     #[serde(deserialize_with = "named_or_listed")]
+    #[schemars(with = "NamedOrListed<BranchEntry>")]
     branches: Named<BranchEntry>,
     #[serde(deserialize_with = "named_or_listed")]
+    #[schemars(with = "NamedOrListed<Short<Tag>>")]
     tags: Named<Short<Tag>>,
     /// Default: GitHub's nine.
     labels: Option<Vec<Short<Label>>>,

@@ -148,11 +148,7 @@ fn a_scenario_lends_its_world_with_the_first_cell_of_its_matrix() {
 
 #[test]
 fn the_examples_of_the_manual_load() {
-    let manual = include_str!("../../../../docs/world.md");
-    let examples: Vec<_> =
-        manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert!(examples.len() >= 4);
-    for example in examples {
+    for example in crate::support::manual_examples() {
         load(example);
     }
 }

@@ -44,3 +44,10 @@ pub(crate) fn open(dir: &TempDir, name: &str) -> Seed {
     Seed::open(Some(&dir.path().join(name)))
         .unwrap_or_else(|error| panic!("{}", error.render(false)))
 }
+
+pub(crate) fn manual_examples() -> Vec<&'static str> {
+    let blocks = include_str!("../../../../docs/world.md").split("```yaml\n").skip(1);
+    let examples: Vec<_> = blocks.filter_map(|rest| rest.split("```").next()).collect();
+    assert!(examples.len() >= 4);
+    examples
+}

@@ -1,3 +1,9 @@
+use ghsim_process::{Io, Process};
+use ghsim_server::{Child, Options, Server};
+use ghsim_world::Seed;
+use tokio::runtime::Handle;
+use ureq::http::Request;
+
 use super::{folder, logged, outside_server};
 use crate::support::{Folder, assert_has, json};
 
@@ -54,4 +60,29 @@ fn where_namespaces_are_forbidden_the_command_does_not_run() {
     // The limit holds for the namespace that `unshare` makes, and for nothing outside it.
     let script = "unshare -Ur bash -c 'echo 0 >/proc/sys/user/max_user_namespaces && ghsim exec --isolate -- echo ran'";
     assert_eq!(folder.sh(script).exits(2).says("cannot isolate").stdout, "");
+}
+
+#[tokio::test]
+async fn the_world_reaches_a_server_inside_and_else_one_outside() {
+    if where_available().is_none() {
+        return;
+    }
+    let options = Options { isolate: true, ..Options::default() };
+    let server = Server::start(&Handle::current(), Seed::open(None).unwrap(), options).unwrap();
+    let port = outside_server();
+    let get = async || {
+        let request = Request::get(format!("http://localhost:{port}")).body(Default::default());
+        server.outbound().send(request.unwrap()).await.unwrap().into_body()
+    };
+    assert_eq!(get().await, "outside");
+
+    let environment = server.environment(Child::default()).unwrap();
+    let mut node = environment.command("node");
+    let script =
+        format!("http.createServer((_, r) => r.end('inside')).listen({port}, console.log)");
+    node.args(["-e", &script]);
+    let (ready, mut is_ready) = tokio::sync::mpsc::unbounded_channel();
+    let _node = Process::spawn(node, Io::default().on_line(move |_, _| _ = ready.send(())));
+    is_ready.recv().await;
+    assert_eq!(get().await, "inside");
 }

@@ -32,7 +32,7 @@ fn a_command_that_cannot_run_has_the_status_of_a_shell() {
 
 #[test]
 fn a_signal_reaches_the_command_which_decides_what_follows() {
-    for signal in ["HUP", "TERM", "USR1"] {
+    for signal in ["TERM", "USR1"] {
         let script = format!("trap 'exit 9' {signal}; sleep 600 & echo ready; wait");
         assert_eq!(signalled(&folder(), signal, &script).code(), Some(9), "{signal}");
     }

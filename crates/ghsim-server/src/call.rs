@@ -77,6 +77,9 @@ pub struct Call {
     /// Absent for a `gh` that was killed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit: Option<u8>,
+    /// The `gh` command that made this request, such as `pr merge` or `api`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gh: Option<String>,
     /// `gh` built this request for a command of its own, which `gh api` is not.
     #[serde(skip_serializing_if = "Not::not")]
     pub by_gh: bool,

@@ -94,6 +94,7 @@ impl Sim {
     fn begin(&self, incoming: ghsim_net::Request) -> Progress {
         let mut call = describe(&incoming);
         let state = &mut *self.lock();
+        call.gh = state.gh.name(&incoming);
         call.by_gh = state.gh.built(&incoming);
         let oversized = incoming.oversized;
         let mut request = convert(incoming);

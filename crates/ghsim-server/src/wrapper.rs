@@ -56,6 +56,28 @@ struct Running {
 }
 
 impl GhCommands {
+    /// The command that made this request, such as `pr merge`. Its arguments may be secret.
+    pub(crate) fn name(&self, request: &Request) -> Option<String> {
+        match self.behind(request)?.call.argv.as_deref()? {
+            [first, second, ..]
+                if OWN_COMMANDS.contains(&first.as_str()) && !second.starts_with('-') =>
+            {
+                Some(format!("{first} {second}"))
+            }
+            words => words.first().filter(|first| !first.starts_with('-')).cloned(),
+        }
+    }
+
+    fn behind(&self, request: &Request) -> Option<&Running> {
+        let marked = || self.running.get(&gh::call_of_proxy_user(request.mark.as_deref()?)?);
+        let by_pid = || {
+            self.running
+                .values()
+                .find(|command| command.pid.is_some() && command.pid == request.peer)
+        };
+        marked().or_else(by_pid)
+    }
+
     /// Whether gh built this request for a command of its own.
     pub(crate) fn built(&self, request: &Request) -> bool {
         let header = |name| {
@@ -64,13 +86,7 @@ impl GhCommands {
         if !header("user-agent").starts_with("GitHub CLI") {
             return false;
         }
-        let marked = || self.running.get(&gh::call_of_proxy_user(request.mark.as_deref()?)?);
-        let by_pid = || {
-            self.running
-                .values()
-                .find(|command| command.pid.is_some() && command.pid == request.peer)
-        };
-        match marked().or_else(by_pid) {
+        match self.behind(request) {
             Some(command) => match command.call.argv.as_deref().unwrap_or_default() {
                 // gh takes `--repo` before the command too, but only for commands of its own.
                 [first, ..] => {

@@ -61,7 +61,8 @@ pub(super) fn call_line(call: &Value) -> String {
     let notes: Vec<_> =
         [note, text(call, "error"), &fault].into_iter().filter(|n| !n.is_empty()).collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
-    format!("#{} {}{outcome}{notes}", call["seq"], what.trim_end())
+    let by = call["gh"].as_str().map(|command| format!(", by gh {command}")).unwrap_or_default();
+    format!("#{} {}{outcome}{notes}{by}", call["seq"], what.trim_end())
 }
 
 fn gh_command(call: &Value) -> String {

@@ -3,14 +3,14 @@
 use std::{
     collections::BTreeSet,
     io,
-    net::{Ipv4Addr, TcpListener},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener},
     process::Command,
 };
 
-use ghsim_process::{Io, Output, Process};
+use ghsim_process::{Io, Isolation, Output, Process};
 use indexmap::IndexMap;
 use parking_lot::Mutex;
-use tokio::net::TcpStream;
+use tokio::net::TcpSocket;
 
 use super::{POLL, shell};
 use crate::{Printed, Problem, ProblemKind, scenario::Service};
@@ -72,9 +72,13 @@ impl Services {
         Ok(())
     }
 
-    pub(super) async fn ready(&mut self, name: &str) -> Result<(), Problem> {
+    pub(super) async fn ready(
+        &mut self,
+        name: &str,
+        isolation: Option<&Isolation>,
+    ) -> Result<(), Problem> {
         let Some(service) = self.0.get_mut(name) else { return Ok(()) };
-        while !service.is_ready().await {
+        while !service.is_ready(isolation).await {
             service.check(name)?;
             tokio::time::sleep(POLL).await;
         }
@@ -124,10 +128,10 @@ impl Running {
         }
     }
 
-    async fn is_ready(&mut self) -> bool {
+    async fn is_ready(&mut self, isolation: Option<&Isolation>) -> bool {
         let Some(sign) = &self.spec.ready else { return true };
         match sign.parse::<u16>() {
-            Ok(port) => TcpStream::connect(("localhost", port)).await.is_ok(),
+            Ok(port) => is_listening(port, isolation).await,
             Err(_) => self.process.output().combined.contains(sign.as_str()),
         }
     }
@@ -144,4 +148,20 @@ impl Running {
             Problem::new(kind, format!("the service `{name}` exited with {}", exit.status()));
         Err(problem.at(&self.spec.run.place).output("output", self.process.output().combined))
     }
+}
+
+async fn is_listening(port: u16, isolation: Option<&Isolation>) -> bool {
+    for address in [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()] {
+        let socket = match isolation {
+            Some(inside) => inside.socket(address.is_ipv6()).ok(),
+            None if address.is_ipv6() => TcpSocket::new_v6().ok(),
+            None => TcpSocket::new_v4().ok(),
+        };
+        if let Some(socket) = socket
+            && socket.connect((address, port).into()).await.is_ok()
+        {
+            return true;
+        }
+    }
+    false
 }

@@ -145,7 +145,8 @@ impl Player<'_> {
             );
         }
         self.services.start(name, service, command).await?;
-        match self.limit.within(self.services.ready(name)).await {
+        let isolation = self.server.routing().isolation.as_deref();
+        match self.limit.within(self.services.ready(name, isolation)).await {
             Ok(ready) => ready?,
             Err(cut) => {
                 let place = service.ready.as_ref().map_or(&service.place, |ready| &ready.place);

@@ -91,7 +91,7 @@ impl Record for CallRecord {
     const SHORT: &'static str = "op";
     const SCALARS: &'static [&'static str] = &[
         "seq", "via", "op", "actor", "host", "method", "path", "status", "exit", "token", "error",
-        "stdin", "by_gh", "run", "fault",
+        "stdin", "gh", "by_gh", "run", "fault",
     ];
     const OTHERS: &'static [&'static str] = &["request", "argv", "effects", "findings", "query"];
     const IS_OPEN: bool = true;

@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// Write golden files from what the subject did
     #[arg(long)]
     update: bool,
+    /// Run each subject in a network that holds only its world and the allowed hosts (Linux)
+    #[arg(long)]
+    isolate: bool,
     /// Keep the summary and the evidence here [default: .ghsim/runs/ID]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -86,8 +89,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let folder = ghsim_harness::create_run_folder(args.out.as_deref())?;
     let jobs =
         args.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let options =
-        RunOptions { server: launch::options(), update: args.update, ..RunOptions::default() };
+    let server = ghsim_server::Options { isolate: args.isolate, ..launch::options() };
+    let options = RunOptions { server, update: args.update, ..RunOptions::default() };
     let mut display = Display::new(suite.cases.len(), args.json);
     let summary = launch::runtime()?.block_on(async {
         raise_on_signals(&options.interrupt)?;

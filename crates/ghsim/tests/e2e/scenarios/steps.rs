@@ -107,3 +107,23 @@ fn a_step_runs_in_the_scenarios_folder_or_below_it() {
     );
     ends(&folder, "passed", "");
 }
+
+#[test]
+fn under_isolation_the_subject_has_its_own_network_and_a_service_is_still_found() {
+    let folder = project(&format!(
+        r#"services:
+  bot:
+    run: |
+      {SERVER}
+    ready: "{{{{port.bot}}}}"
+steps: [{{run: 'test $(readlink /proc/self/ns/net) != $(cat outer); ./label inside'}}]
+expect: {{effects: [label.created]}}"#
+    ));
+    if folder.sh("readlink /proc/self/ns/net > outer; ghsim exec --isolate -- true").code == Some(0)
+    {
+        results(&folder, "", 1);
+        results(&folder, "--isolate", 0);
+    } else {
+        assert_eq!(results(&folder, "--isolate", 3)[0]["verdict"], "blocked");
+    }
+}

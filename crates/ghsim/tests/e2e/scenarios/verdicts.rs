@@ -51,6 +51,16 @@ evidence  out/the-label-is-made-"#;
 }
 
 #[test]
+fn a_request_is_traced_to_the_gh_command_that_made_it() {
+    let folder = project(
+        "steps: [{run: gh label create x}]\nexpect: {effects: [], calls: [{gh: label create}]}",
+    );
+    let screen =
+        folder.sh("ghsim test").exits(1).says("(issues/create-label), by gh label create").stdout;
+    assert!(!screen.contains("no call"), "{screen}");
+}
+
+#[test]
 fn a_wrong_exit_status_skips_the_later_steps_and_all_else_is_still_graded() {
     let result = fails(
         "steps: [{run: exit 3, exit: {min: 1}}, {run: 'false | true; ./label never'}, {run: ./label never}]

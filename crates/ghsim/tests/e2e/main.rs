@@ -14,4 +14,5 @@ mod paging;
 mod pulls;
 mod repos;
 mod scenarios;
+mod server;
 mod world_commands;

@@ -24,8 +24,8 @@ use super::{
     workspace::{Workspace, copy_folder},
 };
 use crate::{
-    Case, Ending, Evidence, Problem, ProblemKind, Redactor, Scenario, StepRecord, evidence::sha256,
-    grade::shell_words,
+    Action, Case, Ending, Evidence, Problem, ProblemKind, Redactor, Scenario, StepRecord,
+    evidence::sha256, grade::shell_words,
 };
 
 pub(super) struct Player<'a> {
@@ -266,7 +266,21 @@ impl Player<'_> {
             log: log.unwrap_or_default().iter().map(|call| json!(call)).collect(),
             world: Some(self.server.snapshot()),
             diff: diff.unwrap_or_default(),
-            redactor: Redactor::of_world(&self.server),
+            redactor: self.redactor(),
         }
+    }
+
+    fn redactor(&self) -> Redactor {
+        let mut redactor = Redactor::of_world(&self.server);
+        let of_steps = self.scenario.steps.iter().filter_map(|step| match &step.action {
+            Action::Run(run) => Some(&run.env),
+            _ => None,
+        });
+        let of_services = self.scenario.services.values().map(|service| &service.env);
+        of_steps
+            .chain(of_services)
+            .flatten()
+            .for_each(|(name, value)| redactor.add_variable(name, value));
+        redactor
     }
 }

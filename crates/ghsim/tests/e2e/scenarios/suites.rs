@@ -17,6 +17,37 @@ fn the_first_example_passes_and_catches_a_script_that_does_not_look_first() {
 }
 
 #[test]
+fn the_graders_of_the_tasks_pass_the_reference_and_refuse_wrong_work() {
+    let folder = Folder::new();
+    folder.sh(&format!("cp -R '{EXAMPLES}/tasks/.' .")).ok();
+    assert_eq!(each(&results(&folder, "", 0), "verdict"), ["passed"; 3]);
+    let grader = "the grader refused the work";
+    let review = r#"echo '{"function": "is_valid", "defect": "So."}'"#;
+    let fix = r"printf '# Greeter\n\nIt greets everyone who opens an issue.\n' > README.md";
+    for (task, work, reason) in [
+        ("repair", "echo 'def page_count(n, size): return n // size + 1' > pager.py", grader),
+        ("repair", "echo > test_pager.py", "test_pager.py was modified"),
+        ("review", &review.replace("is_valid", "expiry"), grader),
+        ("review", &format!("{review}; echo >> sessions.py"), "sessions.py was modified"),
+        ("skill", "echo Fixed > README.md", grader),
+        (
+            "skill",
+            &format!("{fix}; echo >> .agents/skills/release/SKILL.md"),
+            "SKILL.md was modified",
+        ),
+    ] {
+        let result = results(
+            folder.write("work", work),
+            &format!("{task} --set \"subject=$(cat work)\""),
+            1,
+        )
+        .remove(0);
+        let messages = each(result["problems"].as_array().unwrap(), "message");
+        assert!(messages.iter().any(|message| message.contains(reason)), "{result:#}");
+    }
+}
+
+#[test]
 fn the_acceptance_scenarios_end_for_the_reasons_in_their_names() {
     let Some(shared) = shared() else { return };
     let run = |paths: &[&str], status| {

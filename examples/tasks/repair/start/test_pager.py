@@ -1,0 +1,3 @@
+from pager import page_count
+
+assert page_count(25, 10) == 3

@@ -11,7 +11,11 @@ pub(crate) fn tag(request: &Request, response: &mut Response) {
     {
         return;
     }
-    let tag = format!("\"{}\"", hex::encode(digest(&SHA256, response.body())));
+    // A commit's SHA is its own tag.
+    let own =
+        response.headers().get(header::ETAG).and_then(|tag| tag.to_str().ok()).map(String::from);
+    let tag =
+        own.unwrap_or_else(|| format!("\"{}\"", hex::encode(digest(&SHA256, response.body()))));
     let audience = if request.header("authorization").is_some() { "private" } else { "public" };
     set_header(response, "etag", format_args!("W/{tag}"));
     set_header(response, "cache-control", format_args!("{audience}, max-age=60, s-maxage=60"));

@@ -22,6 +22,8 @@ pub(crate) enum Kind {
     CheckRun,
     #[strum(serialize = "CS")]
     CheckSuite,
+    #[strum(serialize = "COC")]
+    CodeOfConduct,
     #[strum(serialize = "C")]
     Commit,
     #[strum(serialize = "CC")]

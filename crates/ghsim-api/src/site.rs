@@ -77,7 +77,7 @@ impl Site {
             Some((*host, rest))
         });
         let (host, rest) = match path {
-            _ if is_git => (Host::Web, path),
+            _ if is_git || (prefixed.is_none() && is_download(path)) => (Host::Web, path),
             "/api/graphql" => (Host::Api, "/graphql"),
             _ => prefixed.unwrap_or((Host::Api, path)),
         };
@@ -91,6 +91,20 @@ impl Site {
         };
         (site, host, rest)
     }
+}
+
+/// Whether a path under a base URL is one of `github.com`'s links to a file.
+fn is_download(path: &str) -> bool {
+    let [_, owner, _, section, rest] = path.splitn(5, '/').collect::<Vec<_>>()[..] else {
+        return false;
+    };
+    let is_file = match section {
+        "archive" | "raw" => true,
+        "releases" => rest.contains("download/"),
+        "commit" | "compare" | "pull" => rest.ends_with(".diff") || rest.ends_with(".patch"),
+        _ => false,
+    };
+    is_file && !matches!(owner, "repos" | "repositories")
 }
 
 /// A name or a path as it stands in a URL. Slashes stay.

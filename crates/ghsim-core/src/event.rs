@@ -5,6 +5,7 @@ use crate::{
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
     pulls::{self, ProtectionChange, PullChange},
+    releases::ReleaseChange,
     repos::{RefChange, RepoChange},
     search,
 };
@@ -50,6 +51,7 @@ macro_rules! changes {
 changes! {
     Repo(RepoChange),
     Ref(RefChange),
+    Release(ReleaseChange),
     Issue(IssueChange),
     Label(LabelChange),
     Milestone(MilestoneChange),

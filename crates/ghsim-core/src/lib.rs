@@ -13,6 +13,7 @@ pub mod lag;
 pub mod markers;
 pub mod posts;
 pub mod pulls;
+pub mod releases;
 pub mod repos;
 pub mod search;
 

@@ -219,7 +219,8 @@ fn take_entry(rest: &mut &[u8]) -> Option<(String, Entry)> {
     Some((name, entry))
 }
 
-fn is_valid_path(path: &str) -> bool {
+/// Whether git can store a file there.
+pub fn is_valid_path(path: &str) -> bool {
     let is_valid_name = |name: &str| {
         !matches!(name, "" | "." | "..")
             && !name.eq_ignore_ascii_case(".git")

@@ -66,8 +66,9 @@ impl<'r> Call<'r> {
 
     /// The repository of the path, if the caller may see it.
     pub(super) fn repo(&self) -> Result<&Repo> {
-        let repo =
-            self.tx.world.repo_named(&format!("{}/{}", self.param("owner"), self.param("repo")));
+        let [owner, name] = [["owner", "template_owner"], ["repo", "template_repo"]]
+            .map(|names| names.map(|name| self.param(name)).concat());
+        let repo = self.tx.world.repo_named(&format!("{owner}/{name}"));
         repo.filter(|repo| self.tx.can_see(repo)).ok_or_else(Error::not_found)
     }
 

@@ -33,6 +33,15 @@ impl Call<'_> {
         Ok(self.linked(&page, json_response(StatusCode::OK, body)))
     }
 
+    /// Answers with a list that GitHub does not page.
+    pub(super) fn whole_list<'w, T>(
+        &'w self,
+        items: impl IntoIterator<Item = T>,
+        view: impl FnMut(&mut Json<'w>, T),
+    ) -> Reply {
+        Ok(json_response(StatusCode::OK, self.scene().list(items, view)))
+    }
+
     /// Answers with a page of a list, as `{"total_count": …, key: […]}`.
     pub(super) fn counted_list<'w, T>(
         &'w self,
@@ -49,12 +58,22 @@ impl Call<'_> {
     }
 
     pub(super) fn page<T>(&self, items: impl IntoIterator<Item = T>) -> Page<T> {
+        self.page_within(items, DEFAULT_SIZE, MAX_SIZE)
+    }
+
+    /// For a list whose pages have sizes of their own.
+    pub(super) fn page_within<T>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        default: usize,
+        most: usize,
+    ) -> Page<T> {
         let positive = |name| {
             self.query(name).and_then(|text| text.parse::<usize>().ok()).filter(|value| *value > 0)
         };
-        let most = self.request.distortion.page_size.unwrap_or(MAX_SIZE).clamp(1, MAX_SIZE);
+        let most = self.request.distortion.page_size.unwrap_or(most).clamp(1, most);
         let (size, number) =
-            (positive("per_page").unwrap_or(DEFAULT_SIZE).min(most), positive("page").unwrap_or(1));
+            (positive("per_page").unwrap_or(default).min(most), positive("page").unwrap_or(1));
 
         let mut rest = items.into_iter();
         let before = rest.by_ref().take((number - 1).saturating_mul(size)).count();

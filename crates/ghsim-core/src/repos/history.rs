@@ -1,7 +1,7 @@
 use ghsim_git::{Commit, Objects, Oid, Signature};
 use jiff::Timestamp;
 
-use super::signed_at;
+use super::{Repo, signed_at};
 use crate::{Id, Result, World};
 
 #[derive(Debug, Default)]
@@ -18,6 +18,14 @@ pub struct HistoryFilter {
 pub enum Person {
     Account(Id),
     Emails(Vec<String>),
+}
+
+#[derive(Debug)]
+pub struct Contributor {
+    /// None for an address that is nobody's.
+    pub account: Option<Id>,
+    pub signature: Signature,
+    pub commits: usize,
 }
 
 /// What `git log base..head` shows, and how far `head` is behind.
@@ -72,6 +80,26 @@ impl World {
                 && filter.path.as_ref().is_none_or(|path| touches(objects, commit, path))
         });
         Ok(log)
+    }
+
+    /// The authors of the default branch.
+    pub fn contributors(&self, repo: &Repo) -> Result<Vec<Contributor>> {
+        let objects = self.objects(repo.id)?;
+        let mut contributors = Vec::<Contributor>::new();
+        for (_, Commit { author, .. }) in
+            repo.head().map(|head| objects.log(head, &[])).transpose()?.unwrap_or_default()
+        {
+            let account = self.account_with_email(&author.email).map(|account| account.id);
+            let is_same = |known: &&mut Contributor| {
+                known.signature.email == author.email
+                    || (account.is_some() && known.account == account)
+            };
+            match contributors.iter_mut().find(is_same) {
+                Some(known) => known.commits += 1,
+                None => contributors.push(Contributor { account, signature: author, commits: 1 }),
+            }
+        }
+        Ok(contributors)
     }
 
     fn is_person(&self, signature: &Signature, person: &Person) -> bool {

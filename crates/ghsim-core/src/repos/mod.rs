@@ -1,10 +1,16 @@
 //! Repositories, their refs and their commits.
 
+mod branches;
+mod changes;
 mod commits;
+mod contents;
+mod creation;
 mod history;
 mod languages;
 mod licenses;
 mod lifecycle;
+mod listing;
+mod objects;
 mod refs;
 mod revisions;
 mod settings;
@@ -20,11 +26,19 @@ use std::{
 use ghsim_git::{Objects, Oid};
 use serde::{Deserialize, Serialize};
 
+pub use branches::Synced;
+pub use changes::RepoChange;
 pub use commits::{Verification, signed_at};
-pub use history::{Comparison, HistoryFilter, Person};
+pub use contents::FileWrite;
+pub(crate) use creation::replace_runs;
+pub use creation::{FirstContent, ForkOptions, NewRepo};
+pub use history::{Comparison, Contributor, HistoryFilter, Person};
 pub use languages::Language;
 pub use licenses::License;
-pub use lifecycle::RepoChange;
+pub use lifecycle::is_valid_topic;
+pub use listing::{Affiliation, RepoOrder};
+pub use objects::{Authorship, TreeEdit};
+pub(crate) use refs::version_key;
 pub use refs::{RefChange, RefUpdate, branch_ref, is_hidden_ref, tag_ref};
 pub use settings::{CommitMessage, CommitTitle, Settings};
 pub use submodules::{Submodule, submodules};
@@ -32,7 +46,7 @@ pub use survey::{Survey, files_in};
 
 use crate::{
     Error, Id, Number, Result, Table, Time, Tx, World, actions::Actions, checks::Checks,
-    identity::Role, issues::Issues, pulls::Pulls,
+    identity::Role, issues::Issues, pulls::Pulls, releases::Releases,
 };
 
 /// In bytes. GitHub stores no larger file.
@@ -42,7 +56,7 @@ pub const MAX_FILE_SIZE: usize = 100 << 20;
 #[serde(default)]
 pub struct Repos {
     by_id: Table<Id, Repo>,
-    /// `owner/name` in lower case.
+    /// `owner/name` in lower case, former ones too.
     by_name: imbl::OrdMap<String, Id>,
     /// A repository and all its forks share one store.
     networks: Table<Id, Objects>,
@@ -61,7 +75,7 @@ pub struct Repo {
     pub collaborators: BTreeMap<Id, Role>,
     /// What it was forked from.
     pub parent: Option<Id>,
-    /// The root of its forks.
+    /// Shared with its forks: the id of their first root.
     pub network: Id,
     /// What it was generated from.
     pub template: Option<Id>,
@@ -73,6 +87,7 @@ pub struct Repo {
     pub refs: imbl::OrdMap<String, Oid>,
     pub issues: Issues,
     pub pulls: Pulls,
+    pub releases: Releases,
     pub checks: Checks,
     pub actions: Actions,
     /// Issues, pull requests and discussions share one sequence.
@@ -102,6 +117,7 @@ impl World {
         self.repos.by_id.get(&id).ok_or_else(Error::not_found)
     }
 
+    /// Also finds it by a former name.
     pub fn repo_named(&self, full_name: &str) -> Option<&Repo> {
         self.repos.by_id.get(self.repos.by_name.get(&full_name.to_lowercase())?)
     }

@@ -1,6 +1,6 @@
 //! Every change of a branch or tag goes through here: a push, an API call, a merge, a seed.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use ghsim_git::{Kind, Objects, Oid, is_valid_ref_name};
 use serde_json::{Map, Value};
@@ -17,6 +17,19 @@ pub fn branch_ref(branch: &str) -> String {
 
 pub fn tag_ref(tag: &str) -> String {
     format!("refs/tags/{tag}")
+}
+
+/// Orders `v1.10` after `v1.9`, and `v2.0` after `v2.0-rc1`.
+pub(crate) fn version_key(tag: &str) -> (&str, Vec<u64>, bool) {
+    let (prefix, version) =
+        tag.split_at(tag.find(|c: char| c.is_ascii_digit()).unwrap_or(tag.len()));
+    let numbers = version.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let (numbers, suffix) = version.split_at(version.len() - numbers.len());
+    (
+        prefix,
+        numbers.split('.').filter_map(|number| number.parse().ok()).collect(),
+        suffix.is_empty(),
+    )
 }
 
 /// Anyone may fetch these, and only GitHub moves them.
@@ -89,6 +102,13 @@ impl Repo {
         self.short_refs("refs/tags/")
     }
 
+    /// Highest first, as REST lists them.
+    pub fn tags_by_version(&self) -> Vec<(&str, Oid)> {
+        let mut tags: Vec<_> = self.tags().collect();
+        tags.sort_by_cached_key(|&(name, _)| Reverse((version_key(name), name)));
+        tags
+    }
+
     fn short_refs(&self, prefix: &'static str) -> impl Iterator<Item = (&str, Oid)> {
         self.refs_under(prefix).map(move |(name, oid)| (&name[prefix.len()..], oid))
     }
@@ -122,7 +142,9 @@ impl Tx {
         after: Option<Oid>,
         force: bool,
     ) -> Result<()> {
-        self.require_write(repo, Permission::Contents, Role::Write)?;
+        if !(after.is_some() && self.may_push_as_maintainer(repo, name)) {
+            self.require_write(repo, Permission::Contents, Role::Write)?;
+        }
         let update = self.plan_ref_update(repo, name, after)?;
         if update.before == update.after {
             return Ok(());
@@ -130,10 +152,15 @@ impl Tx {
         if update.forced && !force {
             return Err(Error::invalid("Update is not a fast forward"));
         }
-        if self.workflow_refusal(repo, &update)?.is_some() {
+        self.check_ref_rules(repo, &update)?;
+        self.move_ref(repo, update)
+    }
+
+    pub(crate) fn check_ref_rules(&self, repo: Id, update: &RefUpdate) -> Result<()> {
+        if self.workflow_refusal(repo, update)?.is_some() {
             return Err(self.token_refusal());
         }
-        self.move_ref(repo, update)
+        self.check_protection(repo, update)
     }
 
     /// Unlike a push, the API cannot start an empty repository this way.
@@ -153,6 +180,18 @@ impl Tx {
             return Err(Error::invalid("Reference already exists"));
         }
         self.update_ref(repo, name, Some(target), false)
+    }
+
+    /// For the API's update, which creates nothing.
+    pub fn move_existing_ref(
+        &mut self,
+        repo: Id,
+        name: &str,
+        target: Oid,
+        force: bool,
+    ) -> Result<()> {
+        let existed = self.visible_repo(repo)?.refs.contains_key(name);
+        self.update_ref(repo, name, existed.then_some(target), force)
     }
 
     /// What setting the ref would amount to, or why nobody can do it.
@@ -216,7 +255,9 @@ impl Tx {
             (_, None) => Some(RefChange::Deleted { name }),
             _ => None,
         };
+        let lost_tag = update.tag().filter(|_| update.after.is_none()).map(String::from);
         self.emit(repo, RefChange::Pushed(update))?;
+        lost_tag.map_or(Ok(()), |tag| self.untag_release(repo, &tag))?;
         notice.map_or(Ok(()), |notice| self.in_consequence(self.me()?, |tx| tx.emit(repo, notice)))
     }
 }

@@ -1,6 +1,10 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+use crate::{Error, Result};
+
+const MAX_DESCRIPTION: usize = 350;
+
 /// Named as in `repos/update`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -16,6 +20,7 @@ pub struct Settings {
     pub has_projects: bool,
     pub has_wiki: bool,
     pub has_discussions: bool,
+    pub has_downloads: bool,
     pub allow_forking: bool,
     pub allow_merge_commit: bool,
     pub allow_squash_merge: bool,
@@ -69,6 +74,7 @@ impl Default for Settings {
             has_projects: true,
             has_wiki: true,
             has_discussions: false,
+            has_downloads: true,
             allow_forking: true,
             allow_merge_commit: true,
             allow_squash_merge: true,
@@ -83,5 +89,42 @@ impl Default for Settings {
             web_commit_signoff_required: false,
             actions_can_create_pulls: false,
         }
+    }
+}
+
+impl Settings {
+    pub(super) fn check(&self) -> Result<()> {
+        use CommitMessage::*;
+        let refusal =
+            |field, message| Err(Error::field("Repository", field, "invalid").saying(message));
+        if self.description.as_ref().is_some_and(|text| text.chars().count() > MAX_DESCRIPTION) {
+            return refusal("description", "description cannot be more than 350 characters");
+        }
+        if self.description.as_ref().is_some_and(|text| text.contains(char::is_control)) {
+            return refusal("description", "description control characters are not allowed");
+        }
+        if !(self.allow_merge_commit || self.allow_squash_merge || self.allow_rebase_merge) {
+            return refusal(
+                "merge_commit_allowed",
+                "Sorry, you need to allow at least one merge strategy. (no_merge_method)",
+            );
+        }
+        if self.squash_merge_commit_title == CommitTitle::CommitOrPrTitle
+            && self.squash_merge_commit_message != CommitMessages
+        {
+            return refusal(
+                "merge_commit_allowed",
+                "Sorry, invalid setting combination. The following are valid combinations for the squash commit title and message: PR_TITLE and PR_BODY, PR_TITLE and BLANK, PR_TITLE and COMMIT_MESSAGES, COMMIT_OR_PR_TITLE and COMMIT_MESSAGES. (invalid_squash_commit_setting_combo)",
+            );
+        }
+        if (self.merge_commit_title == CommitTitle::MergeMessage)
+            != (self.merge_commit_message == PrTitle)
+        {
+            return refusal(
+                "merge_commit_allowed",
+                "Sorry, invalid setting combination. The following are valid combinations for the merge commit title and message: PR_TITLE and PR_BODY, PR_TITLE and BLANK, MERGE_MESSAGE and PR_TITLE. (invalid_merge_commit_setting_combo)",
+            );
+        }
+        Ok(())
     }
 }

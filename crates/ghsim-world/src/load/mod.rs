@@ -17,6 +17,7 @@ mod protection;
 mod pulls;
 mod rate_limits;
 mod reactions;
+mod releases;
 mod repos;
 mod reviews;
 mod rulesets;

@@ -17,6 +17,7 @@ use super::milestones::Milestone;
 use super::numbers::Numbers;
 use super::protection::Protection;
 use super::pulls::PullEntry;
+use super::releases::Release;
 use super::rulesets::Ruleset;
 use super::secrets::Secret;
 use super::story::Story;
@@ -48,6 +49,7 @@ pub(super) struct Repo {
     #[serde(deserialize_with = "named_or_listed")]
     #[schemars(with = "NamedOrListed<Short<Tag>>")]
     tags: Named<Short<Tag>>,
+    releases: Vec<Short<Release>>,
     /// Default: GitHub's nine.
     labels: Option<Vec<Short<Label>>>,
     milestones: Vec<Short<Milestone>>,
@@ -138,6 +140,9 @@ impl Repo {
             pull.seed(seeder, repo, slot)?;
         }
         history::seed_tags(seeder, repo, &self.tags, history::Tags::All)?;
+        for release in &self.releases {
+            release.seed(seeder, repo)?;
+        }
 
         seeder.act_at_dawn();
         self.seed_configuration(seeder, repo)?;

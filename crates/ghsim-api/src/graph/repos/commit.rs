@@ -88,7 +88,10 @@ impl<'w> Node<'w> for CommitNode<'w> {
             "treeUrl" => format!("{web}/{name}/tree/{oid}").into(),
             "tarballUrl" => format!("{codeload}/{name}/legacy.tar.gz/{oid}").into(),
             "zipballUrl" => format!("{codeload}/{name}/legacy.zip/{oid}").into(),
-            _ => graph.git_object_field(repo, oid, ghsim_git::Kind::Commit, field)?,
+            _ => match graph.commit_pulls_field(repo, oid, field)? {
+                Some(value) => value,
+                None => graph.git_object_field(repo, oid, ghsim_git::Kind::Commit, field)?,
+            },
         })
     }
 }

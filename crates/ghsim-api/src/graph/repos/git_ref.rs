@@ -96,7 +96,9 @@ impl<'w> Node<'w> for RefNode<'w> {
                 }
                 .value()
             }
-            _ => field.unsupported()?,
+            _ => graph
+                .ref_pulls_field(repo, full_name, field)?
+                .map_or_else(|| field.unsupported(), Ok)?,
         })
     }
 }

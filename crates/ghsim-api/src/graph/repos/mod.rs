@@ -1,7 +1,12 @@
 mod commit;
+mod community;
 mod git_ref;
+mod list;
 mod object;
+mod ref_mutations;
+mod release;
 mod repository;
+mod repository_mutations;
 
 use ghsim_core::{identity::Permission, repos::Repo};
 use ghsim_graphql::{Field, Value};
@@ -9,27 +14,50 @@ use ghsim_graphql::{Field, Value};
 use super::{Area, Failure, Graph, Result};
 use crate::node_id::{Kind, NodeId};
 
-pub(super) const AREA: Area = Area { query, repository: git_field, node, ..Area::EMPTY };
+pub(super) const AREA: Area = Area {
+    query,
+    repository,
+    node,
+    mutations: &[
+        ("createRepository", repository_mutations::create),
+        ("cloneTemplateRepository", repository_mutations::create),
+        ("updateRepository", repository_mutations::update),
+        ("archiveRepository", repository_mutations::archive),
+        ("unarchiveRepository", repository_mutations::archive),
+        ("updateTopics", repository_mutations::update_topics),
+        ("createRef", ref_mutations::create),
+        ("updateRef", ref_mutations::update),
+        ("updateRefs", ref_mutations::update_many),
+        ("deleteRef", ref_mutations::delete),
+        ("mergeBranch", ref_mutations::merge),
+        ("createCommitOnBranch", ref_mutations::commit),
+    ],
+};
 
 fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
     Ok(Some(match field.name() {
         "repository" => {
             let name =
                 format!("{}/{}", field.arg::<String>("owner")?, field.arg::<String>("name")?);
-            let follows_renames: bool = field.arg("followRenames")?;
-            let repo = graph.world().repo_named(&name).filter(|repo| {
-                graph.tx.can_see(repo)
-                    && (follows_renames || repo.full_name.eq_ignore_ascii_case(&name))
-            });
-            let missing = || {
-                Failure::not_found(format!(
-                    "Could not resolve to a Repository with the name '{name}'."
-                ))
-            };
-            graph.repository(repo.ok_or_else(missing)?)
+            graph.repository(named(graph, &name, field.arg("followRenames")?)?)
         }
         _ => return Ok(None),
     }))
+}
+
+fn named<'w>(graph: Graph<'w>, name: &str, follows_renames: bool) -> Result<&'w Repo> {
+    let repo = graph
+        .world()
+        .repo_named(name)
+        .filter(|repo| follows_renames || repo.full_name.eq_ignore_ascii_case(name));
+    let missing =
+        || Failure::not_found(format!("Could not resolve to a Repository with the name '{name}'."));
+    repo.filter(|repo| graph.tx.can_see(repo)).ok_or_else(missing)
+}
+
+fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Option<Value<'w>>> {
+    let parts = [git_field, release::repository_field, community::repository_field];
+    parts.iter().find_map(|part| part(graph, repo, field).transpose()).transpose()
 }
 
 /// The fields of `Repository` that show its content.
@@ -64,6 +92,11 @@ fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
     let home = || graph.home_of(id, Permission::Contents);
     let found = match id.kind {
         Kind::Repository => graph.repository(graph.tx.visible_repo(id.id()?).ok()?),
+        Kind::Release => graph.release(home()?, graph.tx.release(home()?.id, id.id()?).ok()?),
+        Kind::ReleaseAsset => {
+            let (release, asset) = graph.tx.asset(home()?.id, id.id()?).ok()?;
+            graph.asset(home()?, release, asset)
+        }
         Kind::Ref => graph.git_ref(home()?, id.name()?),
         Kind::Commit | Kind::Tree | Kind::Blob | Kind::Tag => {
             graph.git_object(home()?, id.name()?.parse().ok()?, "")

@@ -72,6 +72,7 @@ impl<'w> Node<'w> for RepositoryNode<'w> {
             "templateRepository" => other(repo.template),
             "isFork" => repo.parent.is_some().into(),
             "forkCount" => world.forks(repo.id).count().into(),
+            "forks" => graph.repositories(field, &|other| other.parent == Some(repo.id))?,
             "isEmpty" => repo.is_empty().into(),
             "diskUsage" => world.survey(repo).kilobytes.into(),
             "primaryLanguage" => world.survey(repo).language().map(language).into(),

@@ -1,5 +1,88 @@
+mod assets;
+mod branches;
+mod commits;
+mod contents;
+mod creation;
+mod lists;
+mod objects;
+mod redirect;
+mod refs;
+mod releases;
 mod repository;
+
+pub(super) use redirect::moved;
 
 use super::{Operation, op};
 
-pub(super) const OPERATIONS: &[Operation] = &[op("repos/get", "metadata=read", repository::get)];
+const METADATA: &str = "metadata=read";
+const READ: &str = "contents=read";
+const WRITE: &str = "contents=write";
+/// The second set is for a change of `.github/workflows`.
+const WRITE_WORKFLOWS: &str = "contents=write; contents=write,workflows=write";
+const ADMINISTER: &str = "administration=write";
+const COPY: &str = "administration=write,contents=read";
+
+pub(super) const OPERATIONS: &[Operation] = &[
+    op("repos/get", METADATA, repository::get),
+    op("repos/update", ADMINISTER, repository::update),
+    op("repos/delete", ADMINISTER, repository::delete),
+    op("repos/transfer", ADMINISTER, repository::transfer),
+    op("repos/get-hash-algorithm", METADATA, repository::hash_algorithm),
+    op("repos/list-languages", METADATA, repository::languages),
+    op("repos/get-all-topics", METADATA, repository::topics),
+    op("repos/replace-all-topics", ADMINISTER, repository::replace_topics),
+    op("repos/create-for-authenticated-user", ADMINISTER, creation::for_user),
+    op("repos/create-in-org", ADMINISTER, creation::in_org),
+    op("repos/create-using-template", COPY, creation::from_template),
+    op("repos/create-fork", COPY, creation::fork),
+    op("repos/list-for-org", METADATA, lists::for_org),
+    op("repos/list-for-user", METADATA, lists::for_user),
+    op("repos/list-for-authenticated-user", METADATA, lists::own),
+    op("repos/list-forks", METADATA, lists::forks),
+    op("repos/list-branches", READ, branches::list),
+    op("repos/get-branch", READ, branches::get),
+    op("repos/rename-branch", WRITE, branches::rename),
+    op("repos/list-branches-for-head-commit", READ, branches::with_head),
+    op("repos/list-tags", METADATA, branches::tags),
+    op("repos/merge", WRITE, branches::merge),
+    op("repos/merge-upstream", WRITE, branches::merge_upstream),
+    op("repos/list-commits", READ, commits::list),
+    op("repos/get-commit", READ, commits::get),
+    op("repos/compare-commits-with-basehead", READ, commits::compare),
+    op("repos/list-contributors", METADATA, commits::contributors),
+    op("repos/download-tarball-archive", READ, commits::tarball),
+    op("repos/download-zipball-archive", READ, commits::zipball),
+    op("repos/get-content", READ, contents::get),
+    op("repos/get-readme", READ, contents::readme),
+    op("repos/get-readme-in-directory", READ, contents::readme),
+    op("licenses/get-for-repo", METADATA, contents::license),
+    op("repos/create-or-update-file-contents", WRITE_WORKFLOWS, contents::write),
+    op("repos/delete-file", WRITE_WORKFLOWS, contents::write),
+    op("git/get-ref", READ, refs::get),
+    op("git/get-all-refs", READ, refs::get_all),
+    op("git/list-matching-refs", READ, refs::matching),
+    op("git/create-ref", WRITE_WORKFLOWS, refs::create),
+    op("git/update-ref", WRITE_WORKFLOWS, refs::update),
+    op("git/delete-ref", WRITE, refs::delete),
+    op("git/get-blob", READ, objects::get_blob),
+    op("git/create-blob", WRITE, objects::create_blob),
+    op("git/get-tree", READ, objects::get_tree),
+    op("git/create-tree", WRITE, objects::create_tree),
+    op("git/get-commit", READ, objects::get_commit),
+    op("git/create-commit", WRITE, objects::create_commit),
+    op("git/get-tag", READ, objects::get_tag),
+    op("git/create-tag", WRITE, objects::create_tag),
+    op("repos/list-releases", READ, releases::list),
+    op("repos/get-release", READ, releases::get),
+    op("repos/get-latest-release", READ, releases::latest),
+    op("repos/get-release-by-tag", READ, releases::by_tag),
+    op("repos/create-release", WRITE_WORKFLOWS, releases::create),
+    op("repos/update-release", WRITE_WORKFLOWS, releases::update),
+    op("repos/delete-release", WRITE, releases::delete),
+    op("repos/generate-release-notes", WRITE, releases::notes),
+    op("repos/list-release-assets", READ, assets::list),
+    op("repos/get-release-asset", READ, assets::get),
+    op("repos/upload-release-asset", WRITE, assets::upload),
+    op("repos/update-release-asset", WRITE, assets::update),
+    op("repos/delete-release-asset", WRITE, assets::delete),
+];

@@ -1,4 +1,7 @@
 mod commits;
+mod contents;
+mod git;
+mod releases;
 mod repository;
 
-pub(crate) use self::{commits::*, repository::*};
+pub(crate) use self::{commits::*, contents::*, git::*, releases::*, repository::*};

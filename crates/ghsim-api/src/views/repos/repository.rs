@@ -94,7 +94,7 @@ pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     out.put("has_pages", false);
     out.put("has_discussions", settings.has_discussions);
     if out.is_before_2026() {
-        out.put("has_downloads", true);
+        out.put("has_downloads", settings.has_downloads);
     }
     out.put("forks_count", forks);
     out.put("forks", forks);
@@ -110,22 +110,32 @@ pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     out.put("default_branch", &settings.default_branch);
 }
 
-pub(crate) fn full_repository(out: &mut Json, repo: &Repo) {
-    let world = out.world();
+/// With what the caller may do there.
+pub(crate) fn listed_repository(out: &mut Json, repo: &Repo) {
     repository(out, repo);
     if let Some(viewer) = out.scene.viewer.filter(|viewer| viewer.actor.account.is_some()) {
         out.object("permissions", |out| permissions(out, viewer.role(repo).unwrap_or(Role::Read)));
-        if viewer.has_role(repo, Role::Write) {
-            merge_settings(out, repo);
-        }
+    }
+}
+
+pub(crate) fn full_repository(out: &mut Json, repo: &Repo) {
+    let (world, viewer) = (out.world(), out.scene.viewer);
+    listed_repository(out, repo);
+    if viewer.is_some_and(|viewer| viewer.has_role(repo, Role::Write)) {
+        merge_settings(out, repo);
     }
     if world.account(repo.owner).kind == AccountKind::Organization {
         out.object("organization", |out| simple_user(out, repo.owner));
     }
-    for (key, id) in
-        repo.parent.into_iter().flat_map(|parent| [("parent", parent), ("source", repo.network)])
-    {
-        if let Ok(other) = world.repo(id) {
+    let find = |id: Option<_>| world.repo(id?).ok();
+    let source = std::iter::successors(find(repo.parent), |parent| find(parent.parent)).last();
+    for (key, other) in [
+        ("template_repository", find(repo.template)),
+        ("parent", find(repo.parent)),
+        ("source", source),
+    ] {
+        if let Some(other) = other.filter(|other| viewer.is_none_or(|viewer| viewer.can_see(other)))
+        {
             out.object(key, |out| repository(out, other));
         }
     }

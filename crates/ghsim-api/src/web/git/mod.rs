@@ -89,6 +89,7 @@ fn admit(tx: &Tx, route: &Route<'_>) -> Result<Id> {
     let repo = repo.ok_or_else(|| Error::new(ErrorKind::Concealed, "Repository not found."))?;
     let allowed = match route.service {
         Service::UploadPack => tx.require_read(repo.id, Permission::Contents),
+        Service::ReceivePack if tx.maintains_any_branch(repo.id) => Ok(()),
         Service::ReceivePack => tx.require_write(repo.id, Permission::Contents, Role::Write),
     };
     allowed.map(|()| repo.id).map_err(|error| match error.kind {

@@ -98,7 +98,14 @@ fn check_rules(tx: &Tx, repo: Id, update: &RefUpdate) -> std::result::Result<(),
             needs: Some("contents=write,workflows=write"),
         });
     }
-    Ok(())
+    match tx.protection_refusal(repo, update)? {
+        Some(refusal) => Err(Rejection {
+            reason: refusal.reason.into(),
+            remote: Some(refusal.remote),
+            needs: None,
+        }),
+        None => Ok(()),
+    }
 }
 
 fn stale(Command { name, old, .. }: &Command, current: Option<Oid>) -> String {

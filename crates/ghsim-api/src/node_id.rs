@@ -52,6 +52,8 @@ pub(crate) enum Kind {
     Milestone,
     #[strum(serialize = "O")]
     Organization,
+    #[strum(serialize = "PIN")]
+    Pin,
     #[strum(serialize = "PR")]
     PullRequest,
     #[strum(serialize = "PURC")]

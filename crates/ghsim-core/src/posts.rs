@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use crate::{Id, Result, Time, Tx};
+use crate::{Error, Id, Result, Time, Tx};
 
 /// The most characters that a body may have.
 pub const MAX_BODY: usize = 65_536;
@@ -18,6 +18,23 @@ pub struct Post {
     /// Oldest first.
     pub edits: Vec<Edit>,
     pub reactions: Vec<Reaction>,
+    pub minimized: Option<Classifier>,
+}
+
+/// Why a comment is hidden.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema, IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Classifier {
+    Abuse,
+    Duplicate,
+    LowQuality,
+    OffTopic,
+    Outdated,
+    Resolved,
+    Spam,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,6 +85,10 @@ pub enum Emoji {
 }
 
 impl Post {
+    pub fn reaction(&self, id: Id) -> Result<&Reaction> {
+        self.reactions.iter().find(|known| known.id == id).ok_or_else(Error::not_found)
+    }
+
     /// Replaces the body and returns the old one.
     pub(crate) fn rewrite(&mut self, body: String, stamp: Stamp) -> String {
         let before = std::mem::replace(&mut self.body, body);
@@ -116,6 +137,7 @@ impl Tx {
             updated: at,
             edits: Vec::new(),
             reactions: Vec::new(),
+            minimized: None,
         })
     }
 }

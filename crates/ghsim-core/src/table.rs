@@ -28,6 +28,11 @@ impl<K: Ord + Clone, V: Clone> Table<K, V> {
         self.0.get_mut(key).map(Arc::make_mut)
     }
 
+    /// The rows on either side of where a new key would go.
+    pub fn neighbours(&self, key: &K) -> (Option<&V>, Option<&V>) {
+        (self.0.get_prev(key).map(|(_, row)| &**row), self.0.get_next(key).map(|(_, row)| &**row))
+    }
+
     pub fn insert(&mut self, key: K, row: V) {
         self.0.insert(key, Arc::new(row));
     }

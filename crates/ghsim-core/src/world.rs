@@ -3,7 +3,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Table, hooks::Hook, identity::Identities, lag::Lag, markers::Marker, repos::Repos,
+    Clock, Table, hooks::Hook, identity::Identities, issues::IssueTypes, lag::Lag, markers::Marker,
+    repos::Repos,
 };
 
 /// Unique in a world across all kinds of entity, so that an id of the wrong kind finds nothing.
@@ -19,6 +20,8 @@ pub struct World {
     pub identities: Identities,
     pub repos: Repos,
     pub hooks: Table<Id, Hook>,
+    #[serde(default)]
+    pub issue_types: IssueTypes,
     pub markers: Arc<Vec<Marker>>,
     pub lag: Lag,
     /// The sum of all `advance` steps. What expires by real time counts it as time gone by.
@@ -35,6 +38,7 @@ impl World {
             identities: Identities::built_in(),
             repos: Repos::default(),
             hooks: Table::default(),
+            issue_types: Table::default(),
             markers: Arc::default(),
             lag: Lag::default(),
             advanced: 0,

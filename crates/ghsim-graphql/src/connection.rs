@@ -266,8 +266,8 @@ struct Window<T> {
 }
 
 impl Bounds {
-    /// Walks no further than the page needs, unless `count` is set. Gives nothing if the items are out of order.
-    fn cut<T>(&self, items: impl Iterator<Item = (Key, T)>, count: bool) -> Option<Window<T>> {
+    /// Walks no further than the page needs, unless `count` is set and the length is unknown. Gives nothing if the items are out of order.
+    fn cut<T>(&self, mut items: impl Iterator<Item = (Key, T)>, count: bool) -> Option<Window<T>> {
         let precedes =
             |one: Key, other: Key| if self.descending { one > other } else { one < other };
         let mut window = Window {
@@ -278,7 +278,7 @@ impl Bounds {
             cut: false,
         };
         let mut previous = None;
-        for (key, item) in items {
+        while let Some((key, item)) = items.next() {
             if previous.replace(key).is_some_and(|previous| !precedes(previous, key)) {
                 return None;
             }
@@ -297,7 +297,9 @@ impl Bounds {
                     (window.has_previous_page, window.cut) = (true, true);
                 }
             }
-            if window.has_next_page && !count {
+            let (least, most) = items.size_hint();
+            if window.has_next_page && (!count || most == Some(least)) {
+                window.walked += least;
                 break;
             }
         }

@@ -13,7 +13,8 @@ const UINT32: u8 = 0xce;
 const UINT64: u8 = 0xcf;
 const INT64: u8 = 0xd3;
 
-pub(crate) fn encode((rank, id): Key) -> String {
+/// The cursor of the item with this key in a keyed connection.
+pub fn encode((rank, id): Key) -> String {
     STANDARD.encode(match u32::try_from(id) {
         Ok(id) if rank == 0 => [PREFIX, &[ARRAY_OF_ONE, UINT32], &id.to_be_bytes()].concat(),
         _ => [PREFIX, &[ARRAY_OF_TWO, INT64], &rank.to_be_bytes(), &[UINT64], &id.to_be_bytes()]

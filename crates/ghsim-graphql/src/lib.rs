@@ -25,6 +25,7 @@ mod validate;
 mod value;
 
 pub use connection::{Connection, Edge, Page};
+pub use cursor::encode as cursor_of;
 pub use deprecation::Deprecation;
 pub use error::{ExecutionError, FieldError, PathSegment};
 pub use execute::{InjectedError, Options, Outcome, Roots};

@@ -17,6 +17,7 @@ use std::borrow::Cow;
 use ghsim_core::{Error, ErrorKind, Result, Tx, World};
 use http::Method;
 
+pub(crate) use call::nullable;
 pub(crate) use errors::{error_response, status_of};
 
 use self::call::Call;

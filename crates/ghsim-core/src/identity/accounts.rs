@@ -142,6 +142,9 @@ impl Tx {
         }
         let id = self.world.new_small_id();
         self.world.identities.add(Account { profile, ..Account::new(id, login, kind, self.now) });
+        if kind == AccountKind::Organization {
+            self.create_default_issue_types(id)?;
+        }
         Ok(id)
     }
 

@@ -1,12 +1,14 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Issue, IssueAction};
+use super::{Happening, Issue, IssueAction};
 use crate::{
-    Error, Id, Number, Result, Tx,
+    Error, ErrorKind, Id, Number, Result, Tx,
     identity::Role,
     posts::{self, MAX_BODY, Post},
     repos::Repo,
 };
+
+const MAX_COMMENTS: usize = 2500;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Comment {
@@ -31,6 +33,12 @@ impl Repo {
 impl Tx {
     pub fn add_comment(&mut self, repo: Id, number: Number, body: String) -> Result<Id> {
         self.require_on_issue(repo, number, Role::Read)?;
+        self.require_unlocked(repo, number)?;
+        if !self.is_seeding() && self.issue(repo, number)?.comments.len() >= MAX_COMMENTS {
+            let why =
+                format!("Commenting is disabled on issues with more than {MAX_COMMENTS} comments");
+            return Err(Error::new(ErrorKind::Forbidden, why));
+        }
         check_body(&body)?;
         let comment = Comment { issue: number, post: self.new_post(body)? };
         let id = comment.post.id;
@@ -56,9 +64,15 @@ impl Tx {
 
     pub fn delete_comment(&mut self, repo: Id, id: Id) -> Result<()> {
         let number = self.require_on_comment(repo, id)?;
-        self.issue_mut(repo, number)?.comments.retain(|other| *other != id);
+        let issue = self.issue_mut(repo, number)?;
+        issue.comments.retain(|other| *other != id);
+        issue.pinned_comment.take_if(|pin| pin.post == id);
         let comment =
             self.repo_mut(repo)?.issues.comments.remove(&id).ok_or_else(Error::not_found)?;
+        // Only moderation leaves a trace.
+        if comment.post.author != self.me()? {
+            self.record(repo, number, Happening::CommentDeleted { author: comment.post.author })?;
+        }
         self.emit_issue(repo, number, IssueAction::CommentDeleted(comment))
     }
 

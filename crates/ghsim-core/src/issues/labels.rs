@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Happening, Issue, IssueAction};
+use super::{Choice, Closed, Happening, Issue, IssueAction};
 use crate::{
     Effect, Error, ErrorKind, Event, Id, Number, Result, Time, Tx,
     identity::{Permission, Role},
@@ -32,6 +32,8 @@ pub struct Label {
     pub description: Option<String>,
     pub created: Time,
     pub updated: Time,
+    /// An archived label stays where it is, and cannot be added anywhere.
+    pub archived: Option<Closed>,
 }
 
 /// What is `None` stays as it is.
@@ -79,8 +81,10 @@ impl Repo {
     }
 
     pub fn label_named(&self, name: &str) -> Option<&Label> {
-        let name = name.trim().to_lowercase();
-        self.issues.labels.values().find(|label| label.name.to_lowercase() == name)
+        fn folded(name: &str) -> impl Iterator<Item = char> {
+            name.trim().chars().flat_map(char::to_lowercase)
+        }
+        self.issues.labels.values().find(|label| folded(&label.name).eq(folded(name)))
     }
 
     /// In the order in which the labels were made, as GitHub lists them.
@@ -101,6 +105,7 @@ impl Tx {
             description: None,
             created: now,
             updated: now,
+            archived: None,
         };
         let label = blank.edited(values);
         self.store_label(repo, &label)?;
@@ -114,16 +119,30 @@ impl Tx {
             let description = Some(description.into());
             self.store_label(
                 repo,
-                &Label { id, name, color, description, created: now, updated: now },
+                &Label { id, name, color, description, created: now, updated: now, archived: None },
             )?;
         }
         Ok(())
     }
 
     pub fn edit_label(&mut self, repo: Id, id: Id, edit: LabelEdit) -> Result<()> {
+        self.update_label(repo, id, edit, None)
+    }
+
+    pub fn update_label(
+        &mut self,
+        repo: Id,
+        id: Id,
+        edit: LabelEdit,
+        archived: Option<bool>,
+    ) -> Result<()> {
         self.require_on_tracker(repo)?;
         let before = self.world.repo(repo)?.label(id)?.clone();
         let mut label = before.clone().edited(edit);
+        if let Some(archived) = archived {
+            let since = label.archived.unwrap_or(Closed { by: self.me()?, at: self.now });
+            label.archived = archived.then_some(since);
+        }
         if label == before {
             return Ok(());
         }
@@ -143,7 +162,7 @@ impl Tx {
             .map(|i| i.number)
             .collect();
         for number in bearers {
-            self.issue_mut(repo, number)?.labels.retain(|other| *other != id);
+            self.issue_mut_quietly(repo, number)?.labels.retain(|other| *other != id);
         }
         self.emit(repo, LabelChange::Deleted(label))
     }
@@ -186,6 +205,15 @@ impl Tx {
 impl Tx {
     /// A name that the repository lacks becomes a new label.
     pub fn add_labels(&mut self, repo: Id, number: Number, names: &[String]) -> Result<()> {
+        self.choose_labels(repo, number, &Choice::all_plain(names))
+    }
+
+    pub fn choose_labels(
+        &mut self,
+        repo: Id,
+        number: Number,
+        names: &[Choice<String>],
+    ) -> Result<()> {
         self.require_on_issue(repo, number, Role::Triage)?;
         let actions = self.attach_labels(repo, number, names)?;
         self.emit_issue_all(repo, number, actions)
@@ -205,26 +233,26 @@ impl Tx {
         Ok(true)
     }
 
-    pub fn set_labels(&mut self, repo: Id, number: Number, names: &[String]) -> Result<()> {
+    pub fn set_labels(&mut self, repo: Id, number: Number, names: &[Choice<String>]) -> Result<()> {
         let stored = self.world.repo(repo)?;
         let kept: Vec<_> =
-            names.iter().filter_map(|name| Some(stored.label_named(name)?.id)).collect();
+            names.iter().filter_map(|name| Some(stored.label_named(&name.value)?.id)).collect();
         for label in stored.issue(number)?.labels.clone() {
             if !kept.contains(&label) {
                 self.remove_label(repo, number, label)?;
             }
         }
-        self.add_labels(repo, number, names)
+        self.choose_labels(repo, number, names)
     }
 
     pub(super) fn attach_labels(
         &mut self,
         repo: Id,
         number: Number,
-        names: &[String],
+        names: &[Choice<String>],
     ) -> Result<Vec<IssueAction>> {
         let mut actions = Vec::new();
-        for name in names {
+        for Choice { value: name, intent } in names {
             let id = match self.world.repo(repo)?.label_named(name) {
                 Some(label) => label.id,
                 None => self.create_label_on_first_use(repo, name)?,
@@ -235,10 +263,14 @@ impl Tx {
                 let message = format!("Issues cannot have more than {MAX_ON_AN_ISSUE} labels");
                 return Err(Error::field("Issue", "labels", "unprocessable").saying(message));
             }
-            self.issue_mut(repo, number)?.labels.insert(place, id);
             let label = self.world.repo(repo)?.label(id)?.clone();
+            if label.archived.is_some() {
+                let message = format!("The label {} is archived", label.name);
+                return Err(Error::field("Issue", "labels", "invalid").saying(message));
+            }
+            self.issue_mut(repo, number)?.labels.insert(place, id);
             let (name, color) = (label.name.clone(), label.color.clone());
-            self.record(repo, number, Happening::Labeled { label: id, name, color })?;
+            self.record_with(repo, number, Happening::Labeled { label: id, name, color }, intent)?;
             actions.push(IssueAction::Labeled(label));
         }
         Ok(actions)

@@ -1,6 +1,6 @@
-//! Opening, editing, closing and reopening.
+//! Opening and editing.
 
-use super::{Closed, Closer, Happening, Issue, IssueAction, StateReason};
+use super::{Choice, Closing, Happening, Issue, IssueAction, IssueRef, Issues};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::{Permission, Role},
@@ -18,6 +18,39 @@ pub struct NewIssue {
     pub labels: Vec<String>,
     pub assignees: Vec<Id>,
     pub milestone: Option<Number>,
+    pub issue_type: Option<String>,
+    pub parent: Option<IssueRef>,
+}
+
+/// What is `None` stays as it is.
+#[derive(Clone, Debug, Default)]
+pub struct IssueEdit {
+    pub title: Option<String>,
+    pub body: Option<String>,
+    pub state: Option<NewState>,
+    pub labels: Option<Vec<Choice<String>>>,
+    pub assignees: Option<Vec<Choice<Id>>>,
+    pub milestone: Option<Option<Number>>,
+    pub issue_type: Option<Choice<Option<String>>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum NewState {
+    Open,
+    Closed(Closing),
+}
+
+impl Issues {
+    pub(super) fn insert(&mut self, issue: Issue) {
+        let (lower, higher) = self.by_number.neighbours(&issue.number);
+        self.out_of_order |= lower.is_some_and(|lower| lower.post.created > issue.post.created)
+            || higher.is_some_and(|higher| higher.post.created < issue.post.created);
+        self.holders.insert(issue.post.id, issue.number);
+        if issue.is_open() {
+            self.open.insert(issue.number);
+        }
+        self.by_number.insert(issue.number, issue);
+    }
 }
 
 impl Tx {
@@ -30,18 +63,50 @@ impl Tx {
             ));
         }
         let number = self.add_issue(repo, new.number, new.title, new.body, false)?;
-        // GitHub silently drops these for whoever may not triage.
-        if !self.has_role(self.world.repo(repo)?, Role::Triage) {
-            self.emit_issue(repo, number, IssueAction::Opened)?;
-            return Ok(number);
-        }
-        // The payload of `opened` already has them, though their own events come after it.
+        // The payload of `opened` already has these, though their own events come after it.
         let mut actions = vec![IssueAction::Opened];
-        actions.extend(self.attach_labels(repo, number, &new.labels)?);
-        actions.extend(self.attach_assignees(repo, number, &new.assignees)?);
-        actions.extend(self.attach_milestone(repo, number, new.milestone)?);
+        // GitHub silently drops them for whoever may not triage.
+        if self.has_role(self.world.repo(repo)?, Role::Triage) {
+            actions.extend(self.attach_labels(repo, number, &Choice::all_plain(&new.labels))?);
+            actions.extend(self.attach_assignees(
+                repo,
+                number,
+                &Choice::all_plain(&new.assignees),
+            )?);
+            actions.extend(self.attach_milestone(repo, number, new.milestone)?);
+            actions.extend(self.attach_type(repo, number, &Choice::plain(new.issue_type))?);
+        }
         self.emit_issue_all(repo, number, actions)?;
+        if let Some(parent) = new.parent {
+            self.add_sub_issue(parent, IssueRef { repo, number }, false)?;
+        }
         Ok(number)
+    }
+
+    /// An author who may not triage changes text and state, and the rest is silently dropped.
+    pub fn update_issue(&mut self, repo: Id, number: Number, edit: IssueEdit) -> Result<()> {
+        let role = self.role_to_change(&self.visible_repo(repo)?.issue(number)?.post, Role::Triage);
+        self.require_on_issue(repo, number, role)?;
+        self.edit_issue(repo, number, edit.title, edit.body)?;
+        if self.may_on_issue(repo, number, Role::Triage) {
+            if let Some(labels) = edit.labels {
+                self.set_labels(repo, number, &labels)?;
+            }
+            if let Some(users) = edit.assignees {
+                self.set_assignees(repo, number, &users)?;
+            }
+            if let Some(milestone) = edit.milestone {
+                self.set_milestone(repo, number, milestone)?;
+            }
+            if let Some(issue_type) = edit.issue_type {
+                self.set_issue_type(repo, number, &issue_type)?;
+            }
+        }
+        match edit.state {
+            Some(NewState::Open) => self.reopen_issue(repo, number),
+            Some(NewState::Closed(closing)) => self.close_issue_as(repo, number, closing),
+            None => Ok(()),
+        }
     }
 
     pub fn edit_issue(
@@ -75,42 +140,6 @@ impl Tx {
         )
     }
 
-    /// Closing what is closed changes at most the reason.
-    pub fn close_issue(
-        &mut self,
-        repo: Id,
-        number: Number,
-        reason: Option<StateReason>,
-    ) -> Result<()> {
-        let issue = self.issue(repo, number)?;
-        self.require_on_issue(repo, number, self.role_to_change(&issue.post, Role::Triage))?;
-        if issue.is_open() || (!issue.is_pull && reason.is_some() && reason != issue.state_reason) {
-            self.mark_closed(repo, number, reason, None)?;
-        }
-        Ok(())
-    }
-
-    pub fn reopen_issue(&mut self, repo: Id, number: Number) -> Result<()> {
-        let issue = self.issue(repo, number)?;
-        let Some(closed) = issue.closed else { return Ok(()) };
-        // An author may undo their own closing, and nobody else's.
-        let role = if self.actor.account == Some(closed.by) {
-            self.role_to_change(&issue.post, Role::Triage)
-        } else {
-            Role::Triage
-        };
-        self.require_on_issue(repo, number, role)?;
-        if issue.is_pull {
-            self.revive_pull(repo, number)?;
-        }
-        let issue = self.issue_mut(repo, number)?;
-        issue.closed = None;
-        issue.state_reason = (!issue.is_pull).then_some(StateReason::Reopened);
-        self.repo_mut(repo)?.issues.open.insert(number);
-        self.record(repo, number, Happening::Reopened)?;
-        self.emit_issue(repo, number, IssueAction::Reopened)
-    }
-
     /// Stores a new issue, or the issue half of a pull request, and emits nothing.
     pub(crate) fn add_issue(
         &mut self,
@@ -128,8 +157,6 @@ impl Tx {
         if repo.issue(number).is_ok() {
             return Err(Error::field("Issue", "number", "already_exists"));
         }
-        repo.issues.holders.insert(post.id, number);
-        repo.issues.open.insert(number);
         let issue = Issue {
             number,
             title,
@@ -137,39 +164,19 @@ impl Tx {
             is_pull,
             closed: None,
             state_reason: None,
+            duplicate_of: None,
+            issue_type: None,
+            lock: None,
+            links: Vec::new(),
+            pinned_comment: None,
             labels: Vec::new(),
             assignees: Vec::new(),
             milestone: None,
             comments: imbl::Vector::new(),
             timeline: imbl::Vector::new(),
         };
-        repo.issues.by_number.insert(number, issue);
+        repo.issues.insert(issue);
         Ok(number)
-    }
-
-    pub(crate) fn mark_closed(
-        &mut self,
-        repo: Id,
-        number: Number,
-        reason: Option<StateReason>,
-        closer: Option<Closer>,
-    ) -> Result<()> {
-        let closed = Closed { by: self.me()?, at: self.now };
-        let issue = self.issue_mut(repo, number)?;
-        let reason = (!issue.is_pull).then(|| reason.unwrap_or(StateReason::Completed));
-        (issue.closed, issue.state_reason) = (Some(closed), reason);
-        self.repo_mut(repo)?.issues.open.remove(&number);
-        self.record(repo, number, Happening::Closed { reason, closer })?;
-        self.emit_issue(repo, number, IssueAction::Closed)
-    }
-
-    pub(crate) fn emit_issue_all(
-        &mut self,
-        repo: Id,
-        number: Number,
-        actions: Vec<IssueAction>,
-    ) -> Result<()> {
-        actions.into_iter().try_for_each(|action| self.emit_issue(repo, number, action))
     }
 }
 

@@ -1,31 +1,50 @@
-//! Issues, with their comments, labels and milestones. A pull request is an issue too, and all of
+//! Issues, with their comments, labels and milestones. A pull request is an issue too, and most of
 //! this applies to it.
 
 mod assignees;
 mod changes;
+mod closing;
 mod comments;
+mod intent;
 mod labels;
 mod lifecycle;
+mod links;
+mod listing;
+mod locks;
+mod mentions;
 mod milestones;
+mod pins;
+mod places;
 mod reactions;
 mod references;
+mod removal;
 mod timeline;
+mod types;
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 pub use changes::{IssueAction, IssueChange};
+pub use closing::Closing;
 pub use comments::Comment;
+pub use intent::{Choice, Confidence, Intent};
 pub use labels::{DEFAULT_LABELS, Label, LabelChange, LabelEdit};
-pub use lifecycle::NewIssue;
-pub use milestones::{Milestone, MilestoneChange, NewMilestone};
+pub use lifecycle::{IssueEdit, NewIssue, NewState};
+pub use links::{Link, Position, Progress, Relation};
+pub use listing::{IssueFilter, IssueSort, Wanted};
+pub use locks::{Lock, LockReason};
+pub use milestones::{Milestone, MilestoneChange, MilestoneEdit, NewMilestone};
+pub use pins::Pin;
+pub use places::{Place, PostKind};
 pub(crate) use references::follow;
 pub use references::{IssueRef, closing_references};
-pub use timeline::{Closer, Happening, TimelineEvent};
+pub use removal::Gone;
+pub use timeline::{Closer, Happening, TimelineEvent, TimelineItem};
+pub use types::{IssueType, IssueTypes, TypeColor};
 
 use crate::{
-    Error, Id, Number, Result, Table, Time, Tx,
-    identity::{Permission, Role},
+    Error, ErrorKind, Id, Number, Result, Table, Time, Tx,
+    identity::{Level, Permission, Role},
     posts::Post,
     repos::Repo,
 };
@@ -42,6 +61,13 @@ pub struct Issues {
     pub open: imbl::OrdSet<Number>,
     /// The issue or pull request to which an id belongs: its own, or that of a review or an event.
     pub holders: imbl::OrdMap<Id, Number>,
+    /// The post to which each reaction was given.
+    pub reacted_to: imbl::OrdMap<Id, Id>,
+    pub pinned: Vec<Pin>,
+    pub gone: imbl::OrdMap<Number, Gone>,
+    /// Some issue is older than one with a lower number, as after a transfer.
+    out_of_order: bool,
+    last_milestone: Number,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,14 +78,20 @@ pub struct Issue {
     pub is_pull: bool,
     pub closed: Option<Closed>,
     pub state_reason: Option<StateReason>,
+    pub duplicate_of: Option<IssueRef>,
     pub labels: Vec<Id>,
     pub assignees: Vec<Id>,
     pub milestone: Option<Number>,
+    pub issue_type: Option<Id>,
+    pub lock: Option<Lock>,
+    #[serde(default)]
+    pub links: Vec<Link>,
     pub comments: imbl::Vector<Id>,
+    pub pinned_comment: Option<Pin>,
     pub timeline: imbl::Vector<TimelineEvent>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Closed {
     pub by: Id,
     pub at: Time,
@@ -86,11 +118,25 @@ impl Issue {
     pub fn permission(&self) -> Permission {
         if self.is_pull { Permission::PullRequests } else { Permission::Issues }
     }
+
+    /// Where the site shows it, as `/acme/app/issues/1`.
+    pub fn web_path(&self, repo: &Repo) -> String {
+        let section = if self.is_pull { "pull" } else { "issues" };
+        format!("/{}/{section}/{}", repo.full_name, self.number)
+    }
 }
 
 impl Repo {
     pub fn issue(&self, number: Number) -> Result<&Issue> {
-        self.issues.by_number.get(&number).ok_or_else(Error::not_found)
+        self.issues.by_number.get(&number).ok_or_else(|| match self.issues.gone.get(&number) {
+            Some(Gone::Deleted) => Error::new(ErrorKind::Gone, "This issue was deleted"),
+            _ => Error::not_found(),
+        })
+    }
+
+    /// The issue to which the id of a post, a pull request or an event belongs.
+    pub fn holder_of(&self, id: Id) -> Option<&Issue> {
+        self.issues.by_number.get(self.issues.holders.get(&id)?)
     }
 }
 
@@ -99,22 +145,44 @@ impl Tx {
         self.world.repo(repo)?.issue(number)
     }
 
+    pub fn can_read_issue(&self, repo: &Repo, issue: &Issue) -> bool {
+        self.can_see(repo) && self.token_allows(repo, issue.permission(), Level::Read)
+    }
+
+    /// The issue with this id, in whichever repository, if the actor may read it.
+    pub fn issue_with_id(&self, id: Id) -> Result<IssueRef> {
+        let found = self.world.repos.all().find_map(|repo| {
+            let issue = repo.holder_of(id).filter(|issue| issue.post.id == id)?;
+            self.can_read_issue(repo, issue).then(|| IssueRef::of(repo, issue))
+        });
+        found.ok_or_else(Error::not_found)
+    }
+
+    /// Whether the actor has this role at the issue, and a token that may write there.
+    pub fn may_on_issue(&self, repo: Id, number: Number, role: Role) -> bool {
+        self.require_on_issue(repo, number, role).is_ok()
+    }
+
+    /// The role that changing a post takes: its author needs none.
+    pub fn role_to_change(&self, post: &Post, role: Role) -> Role {
+        if self.actor.account == Some(post.author) { Role::Read } else { role }
+    }
+
     /// The issue, to be changed: it counts as updated.
     pub(crate) fn issue_mut(&mut self, repo: Id, number: Number) -> Result<&mut Issue> {
         let now = self.now;
-        let issue =
-            self.repo_mut(repo)?.issues.by_number.get_mut(&number).ok_or_else(Error::not_found)?;
+        let issue = self.issue_mut_quietly(repo, number)?;
         issue.post.updated = issue.post.updated.max(now);
         Ok(issue)
+    }
+
+    /// For what leaves `updated_at` alone, such as a reaction.
+    fn issue_mut_quietly(&mut self, repo: Id, number: Number) -> Result<&mut Issue> {
+        self.repo_mut(repo)?.issues.by_number.get_mut(&number).ok_or_else(Error::not_found)
     }
 
     /// Requires the token permission that guards the issue, and the role.
     pub(crate) fn require_on_issue(&self, repo: Id, number: Number, role: Role) -> Result<()> {
         self.require_write(repo, self.visible_repo(repo)?.issue(number)?.permission(), role)
-    }
-
-    /// The role that changing a post takes: its author needs none.
-    pub(crate) fn role_to_change(&self, post: &Post, role: Role) -> Role {
-        if self.actor.account == Some(post.author) { Role::Read } else { role }
     }
 }

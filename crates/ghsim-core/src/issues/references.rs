@@ -1,29 +1,17 @@
-//! Mentions of issues in text, and the keywords that close them.
+//! What follows from naming an issue or a person in text: cross-references, mentions, and closing.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 
-use super::{Closer, IssueAction, IssueChange};
+use super::{
+    Closer, Closing, Gone, Happening, Issue, IssueAction, IssueChange,
+    mentions::{self, Mention},
+};
 use crate::{
     Change, Id, Number, Result, Tx, World,
-    identity::Role,
-    repos::{RefChange, RefUpdate},
+    identity::{AccountKind, Role},
+    repos::{RefChange, RefUpdate, Repo},
 };
-
-static REFERENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(
-        r"(?xi-u)
-        (?<keyword> \b (?: close[sd]? | fix(?:e[sd])? | resolve[sd]? ) :? [\ \t]+ )?
-        (?: https://github\.com/ (?<linked> [\w-]+/[\w.-]+ ) / (?: issues | pull ) /
-          | (?<named> [\w-]+/[\w.-]+ ) \#
-          | \B \#
-          | \b GH- )
-        (?<number> \d+ ) \b",
-    )
-    .ok()
-});
 
 /// An issue or pull request anywhere in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,66 +20,218 @@ pub struct IssueRef {
     pub number: Number,
 }
 
+impl IssueRef {
+    pub fn of(repo: &Repo, issue: &Issue) -> Self {
+        Self { repo: repo.id, number: issue.number }
+    }
+}
+
+impl Issue {
+    pub fn mentions(&self, user: Id) -> bool {
+        self.timeline.iter().any(|event| event.actor == user && event.what == Happening::Mentioned)
+    }
+
+    /// The issues and pull requests that name this one.
+    pub fn referrers(&self) -> impl Iterator<Item = IssueRef> {
+        self.timeline.iter().filter_map(|event| match event.what {
+            Happening::CrossReferenced { source } => Some(source),
+            _ => None,
+        })
+    }
+}
+
+impl World {
+    /// Follows an issue to where it was transferred.
+    pub fn issue_at(&self, at: IssueRef) -> Option<(&Repo, &Issue)> {
+        let repo = self.repo(at.repo).ok()?;
+        match repo.issues.gone.get(&at.number) {
+            Some(Gone::Transferred(to)) => self.issue_at(*to),
+            _ => Some((repo, repo.issues.by_number.get(&at.number)?)),
+        }
+    }
+
+    /// The issues that a pull request closes when it merges: none, unless into the default branch.
+    pub fn issues_closed_by(&self, repo: &Repo, pull: &Issue) -> Vec<IssueRef> {
+        match repo.pull(pull.number) {
+            Ok(stored) if stored.base.branch == repo.settings.default_branch => {
+                closing_references(self, repo.id, &mentions::prose(&pull.post.body))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The issue that text such as its URL names, in `repo`.
+    pub fn issue_named_by(&self, repo: Id, text: &str) -> Option<IssueRef> {
+        self.mentioned_issue(repo, mentions::issues_in(text).first()?)
+    }
+
+    fn mentioned_issue(&self, repo: Id, mention: &Mention) -> Option<IssueRef> {
+        let repo = mention.repo.map_or(Some(repo), |name| Some(self.repo_named(name)?.id))?;
+        let (repo, issue) = self.issue_at(IssueRef { repo, number: mention.number })?;
+        Some(IssueRef::of(repo, issue))
+    }
+
+    fn has_access(&self, account: Id, repo: &Repo) -> bool {
+        !repo.settings.private || self.role(account, repo).is_some()
+    }
+}
+
+impl Tx {
+    pub fn readable_issue(&self, at: IssueRef) -> Option<(&Repo, &Issue)> {
+        self.world.issue_at(at).filter(|(repo, issue)| self.can_read_issue(repo, issue))
+    }
+
+    /// The pull requests that close the issue when they merge, or did so.
+    pub fn pulls_closing(&self, repo: &Repo, issue: &Issue) -> Vec<(&Repo, &Issue)> {
+        let target = IssueRef::of(repo, issue);
+        let sources = issue.referrers().filter_map(|source| self.readable_issue(source));
+        sources
+            .filter(|(repo, pull)| self.world.issues_closed_by(repo, pull).contains(&target))
+            .collect()
+    }
+
+    /// Notes whom and what the Markdown names, which was just written at the issue `source`.
+    pub(crate) fn note_mentions(&mut self, source: IssueRef, markdown: &str) -> Result<()> {
+        let text = mentions::prose(markdown);
+        for target in self.targets_in(source.repo, &text)? {
+            let is_known =
+                self.issue(target.repo, target.number)?.referrers().any(|known| known == source);
+            if target != source && !is_known {
+                self.record_quietly(target, self.me()?, Happening::CrossReferenced { source })?;
+                self.emit_issue(target.repo, target.number, IssueAction::CrossReferenced(source))?;
+            }
+        }
+        for login in mentions::logins_in(&text) {
+            let (stored, issue) =
+                (self.world.repo(source.repo)?, self.issue(source.repo, source.number)?);
+            let user = self.world.account_named(login).filter(|user| {
+                user.kind == AccountKind::User
+                    && self.world.has_access(user.id, stored)
+                    && !issue.mentions(user.id)
+            });
+            if let Some(user) = user.map(|user| user.id) {
+                self.record_quietly(source, user, Happening::Mentioned)?;
+                self.record_quietly(source, user, Happening::Subscribed)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What the text names, but for what its writer cannot see.
+    fn targets_in(&self, repo: Id, text: &str) -> Result<Vec<IssueRef>> {
+        let (writer, found) = (self.me()?, mentions::issues_in(text));
+        let targets = found.iter().filter_map(|mention| self.world.mentioned_issue(repo, mention));
+        let is_seen =
+            |other| self.world.repo(other).is_ok_and(|other| self.world.has_access(writer, other));
+        Ok(targets.filter(|target| target.repo == repo || is_seen(target.repo)).collect())
+    }
+
+    /// A comment that starts with `Duplicate of #1` marks its issue, if a triager wrote it.
+    fn note_duplicate(&mut self, at: IssueRef, text: &str) -> Result<()> {
+        let found = mentions::issues_in(text);
+        let mention = found.first().filter(|mention| mention.marks_duplicate());
+        let canonical = mention.and_then(|mention| self.world.mentioned_issue(at.repo, mention));
+        match canonical {
+            Some(canonical) if canonical != at && self.triages(at.repo)? => {
+                self.mark_duplicate(at, canonical)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// In a consequence the actor is unchecked, so this asks the account.
+    fn triages(&self, repo: Id) -> Result<bool> {
+        Ok(self.world.role(self.me()?, self.world.repo(repo)?) >= Some(Role::Triage))
+    }
+
+    fn note_commits(&mut self, repo: Id, update: &RefUpdate) -> Result<()> {
+        let (Some(branch), Some(after)) = (update.branch(), update.after) else { return Ok(()) };
+        let stored = self.world.repo(repo)?;
+        let is_default = branch == stored.settings.default_branch;
+        let known: Vec<_> =
+            update.before.into_iter().chain(stored.head().filter(|_| !is_default)).collect();
+        for (sha, commit) in self.world.objects(repo)?.log(after, &known)?.into_iter().rev() {
+            if is_default {
+                let targets = closing_references(&self.world, repo, &commit.message);
+                self.close_referenced(repo, targets, Closer::Commit { repo, sha })?;
+            }
+            for target in self.targets_in(repo, &commit.message)? {
+                self.note_commit(target, repo, sha, branch)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note_commit(&mut self, target: IssueRef, repo: Id, sha: Oid, branch: &str) -> Result<()> {
+        let is_known = self.issue(target.repo, target.number)?.timeline.iter().any(|event| {
+            matches!(event.what, Happening::Referenced { .. } | Happening::Closed { .. })
+                && event.what.commit().is_some_and(|(_, known)| known == sha)
+        });
+        let is_its_merge = target.repo == repo
+            && self.pull(repo, target.number).is_ok_and(|pull| pull.base.branch == branch);
+        if is_known || is_its_merge {
+            return Ok(());
+        }
+        self.record_quietly(target, self.me()?, Happening::Referenced { repo, sha })
+    }
+
+    fn close_referenced(
+        &mut self,
+        source: Id,
+        targets: Vec<IssueRef>,
+        closer: Closer,
+    ) -> Result<()> {
+        for IssueRef { repo, number } in targets {
+            if (repo == source || self.triages(repo)?) && self.issue(repo, number)?.is_open() {
+                self.store_closed(repo, number, &Closing::default(), Some(closer))?;
+            }
+        }
+        Ok(())
+    }
+}
+
 /// The issues that a closing keyword precedes in `text`, which was written in `repo`.
 pub fn closing_references(world: &World, repo: Id, text: &str) -> Vec<IssueRef> {
     let mut found = Vec::new();
-    for captures in REFERENCE.iter().flat_map(|pattern| pattern.captures_iter(text)) {
-        let repo = match captures.name("linked").or_else(|| captures.name("named")) {
-            Some(name) => world.repo_named(name.as_str()),
-            None => world.repo(repo).ok(),
-        };
-        let (Some(repo), Ok(number)) = (repo, captures["number"].parse()) else { continue };
-        let reference = IssueRef { repo: repo.id, number };
-        let is_issue = repo.issue(number).is_ok_and(|issue| !issue.is_pull);
-        if captures.name("keyword").is_some() && is_issue && !found.contains(&reference) {
-            found.push(reference);
-        }
+    for mention in mentions::issues_in(text).iter().filter(|mention| mention.closes()) {
+        let target = world.mentioned_issue(repo, mention).filter(|target| {
+            !found.contains(target)
+                && world.issue_at(*target).is_some_and(|(_, issue)| !issue.is_pull)
+        });
+        found.extend(target);
     }
     found
 }
 
 pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
-    // A seed says itself which issues are closed.
-    if tx.is_seeding() {
-        return Ok(());
-    }
     match change {
-        Change::Issue(IssueChange { number, action: IssueAction::Closed }) => {
-            close_for_pull(tx, repo, *number)
+        Change::Issue(IssueChange { number, action }) => {
+            follow_issue(tx, IssueRef { repo, number: *number }, action)
         }
-        Change::Ref(RefChange::Pushed(update)) => close_for_commits(tx, repo, update),
+        // A seed says itself which issues are closed, and its history may be long.
+        Change::Ref(RefChange::Pushed(update)) if !tx.is_seeding() => tx.note_commits(repo, update),
         _ => Ok(()),
     }
 }
 
-fn close_for_pull(tx: &mut Tx, repo: Id, number: Number) -> Result<()> {
-    let stored = tx.world.repo(repo)?;
-    let Ok(pull) = stored.pull(number) else { return Ok(()) };
-    if pull.merged.is_some() && pull.base.branch == stored.settings.default_branch {
-        let body = stored.issue(number)?.post.body.clone();
-        close_referenced(tx, repo, &body, Closer::Pull(IssueRef { repo, number }))?;
-    }
-    Ok(())
-}
-
-fn close_for_commits(tx: &mut Tx, repo: Id, update: &RefUpdate) -> Result<()> {
-    let is_default = update.branch() == Some(&tx.world.repo(repo)?.settings.default_branch);
-    let Some(after) = update.after.filter(|_| is_default) else { return Ok(()) };
-    for (sha, commit) in
-        tx.world.objects(repo)?.log(after, update.before.as_slice())?.into_iter().rev()
-    {
-        close_referenced(tx, repo, &commit.message, Closer::Commit { repo, sha })?;
-    }
-    Ok(())
-}
-
-fn close_referenced(tx: &mut Tx, source: Id, text: &str, closer: Closer) -> Result<()> {
-    for IssueRef { repo, number } in closing_references(&tx.world, source, text) {
-        let may_close =
-            repo == source || tx.world.role(tx.me()?, tx.world.repo(repo)?) >= Some(Role::Triage);
-        if may_close && tx.issue(repo, number)?.is_open() {
-            tx.mark_closed(repo, number, None, Some(closer))?;
+fn follow_issue(tx: &mut Tx, at: IssueRef, action: &IssueAction) -> Result<()> {
+    let IssueRef { repo, number } = at;
+    match action {
+        IssueAction::Opened | IssueAction::Edited { body: Some(_), .. } => {
+            let body = tx.issue(repo, number)?.post.body.clone();
+            tx.note_mentions(at, &body)
         }
+        IssueAction::Commented(comment) | IssueAction::CommentEdited { comment, .. } => {
+            tx.note_mentions(at, &comment.post.body)?;
+            tx.note_duplicate(at, &comment.post.body)
+        }
+        IssueAction::Closed
+            if !tx.is_seeding()
+                && tx.pull(repo, number).is_ok_and(|pull| pull.merged.is_some()) =>
+        {
+            let targets = tx.world.issues_closed_by(tx.world.repo(repo)?, tx.issue(repo, number)?);
+            tx.close_referenced(repo, targets, Closer::Pull(at))
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }

@@ -6,7 +6,7 @@ use super::{
 use crate::{
     Id, Result, Tx,
     identity::Level,
-    issues::{Issue, StateReason},
+    issues::{Issue, Relation, StateReason},
     lag::Work,
     posts::Emoji,
     pulls::{Pull, ReviewState, Reviewer},
@@ -180,12 +180,35 @@ impl Tx {
             ("merged", _) => self.when(value, |found: &FoundIssue| {
                 Some(found.issue.closed.filter(|_| found.is_merged())?.at)
             }),
-            ("is", "locked" | "unlocked" | "blocked" | "blocking")
-            | (
-                "type" | "review" | "status" | "linked" | "language" | "parent-issue"
-                | "blocked-by" | "blocking",
-                _,
-            ) => Err(unbuilt(key, value)),
+            ("is", "locked") => is(|found| found.issue.lock.is_some()),
+            ("is", "unlocked") => is(|found| found.issue.lock.is_none()),
+            ("is", "blocked" | "blocking") => {
+                let relation =
+                    if wanted == "blocked" { Relation::BlockedBy } else { Relation::Blocking };
+                test(move |found: &FoundIssue| self.world.progress(found.issue, relation).open > 0)
+            }
+            ("type", _) => test(move |FoundIssue { repo, issue }| {
+                self.world.type_of(repo, issue).is_some_and(|own| own.name.to_lowercase() == wanted)
+            }),
+            ("linked", "pr") => {
+                test(move |FoundIssue { repo, issue }| !self.pulls_closing(repo, issue).is_empty())
+            }
+            ("linked", "issue") => test(move |FoundIssue { repo, issue }| {
+                !self.world.issues_closed_by(repo, issue).is_empty()
+            }),
+            ("parent-issue" | "blocked-by" | "blocking", _) => {
+                let relation = match key {
+                    "parent-issue" => Relation::ParentIssue,
+                    "blocked-by" => Relation::BlockedBy,
+                    _ => Relation::Blocking,
+                };
+                test(move |FoundIssue { repo, issue }| {
+                    issue
+                        .linked(relation)
+                        .any(|other| Some(other) == self.world.issue_named_by(repo.id, &wanted))
+                })
+            }
+            ("review" | "status" | "linked" | "language", _) => Err(unbuilt(key, value)),
             _ => match self.role_in_issue(key) {
                 Some(holds) => {
                     let user = self.account_in_query(value);
@@ -203,12 +226,12 @@ impl Tx {
             "author" => |_, found, user| found.issue.post.author == user,
             "assignee" => |_, found, user| found.issue.assignees.contains(&user),
             "commenter" => |_, found, user| found.has_comment_by(user),
-            "mentions" => Self::mentions,
-            "involves" => |tx, found, user| {
+            "mentions" => |_, found, user| found.issue.mentions(user),
+            "involves" => |_, found, user| {
                 found.issue.post.author == user
                     || found.issue.assignees.contains(&user)
                     || found.has_comment_by(user)
-                    || tx.mentions(found, user)
+                    || found.issue.mentions(user)
             },
             "reviewed-by" => |_, found, user| found.has_review_by(user),
             "user-review-requested" => {
@@ -223,12 +246,6 @@ impl Tx {
             },
             _ => return None,
         })
-    }
-
-    fn mentions(&self, found: &FoundIssue, user: Id) -> bool {
-        let handle = format!("@{}", self.world.account(user).login.to_lowercase());
-        let posts = found.repo.comments_on(found.issue).map(|comment| &comment.post);
-        posts.chain([&found.issue.post]).any(|post| post.body.to_lowercase().contains(&handle))
     }
 
     fn has_commit(&self, found: FoundIssue, digits: &str) -> bool {
@@ -251,6 +268,9 @@ fn presence(what: &str) -> Option<fn(&Issue) -> bool> {
         "label" => |issue| !issue.labels.is_empty(),
         "assignee" => |issue| !issue.assignees.is_empty(),
         "milestone" => |issue| issue.milestone.is_some(),
+        "type" => |issue| issue.issue_type.is_some(),
+        "parent-issue" => |issue| issue.parent().is_some(),
+        "sub-issue" | "sub-issues" => |issue| issue.linked(Relation::SubIssue).next().is_some(),
         "project" => |_| false,
         _ => return None,
     })

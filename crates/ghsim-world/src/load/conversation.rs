@@ -1,7 +1,9 @@
 //! What issues and pull requests share.
 
+use ghsim_core::issues::{Choice, Confidence, Intent, Lock, LockReason};
+use ghsim_core::posts::Classifier;
 use ghsim_core::{Id, Number, Time};
-use ghsim_yaml::{Located, Result, Short, Shorthand, suggestion};
+use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -37,6 +39,11 @@ pub(super) struct Conversation {
     /// By the name of one of the world's `markers`. Each value gives a comment.
     markers: Named<Vec<Short<Marking>>>,
     reactions: Reactions,
+    /// Later versions of the body.
+    edits: Vec<Short<Edit>>,
+    locked: Option<Located<bool>>,
+    /// Locks it too.
+    lock_reason: Option<Located<LockReason>>,
 }
 
 impl Shorthand for Conversation {
@@ -47,6 +54,8 @@ impl Shorthand for Conversation {
 #[serde(deny_unknown_fields)]
 struct Labeling {
     name: String,
+    rationale: Option<String>,
+    confidence: Option<Confidence>,
     by: Option<Located<String>>,
     at: Option<Located<When>>,
 }
@@ -65,6 +74,52 @@ struct Comment {
     created: Option<Located<When>>,
     #[serde(default)]
     reactions: Reactions,
+    /// Later versions of the body.
+    #[serde(default)]
+    edits: Vec<Short<Edit>>,
+    /// Why it is hidden.
+    minimized: Option<Classifier>,
+    #[serde(default)]
+    pinned: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Edit {
+    body: Text,
+    /// Default: the author.
+    by: Option<Located<String>>,
+    at: Option<Located<When>>,
+}
+
+impl Shorthand for Edit {
+    const KEY: &str = "body";
+}
+
+impl Edit {
+    fn act(&self, seeder: &mut Seeder, author: &Option<Located<String>>, at: Time) -> Result<Id> {
+        seeder.act(if self.by.is_some() { &self.by } else { author }, at)
+    }
+}
+
+impl Comment {
+    /// All that becomes of it after it is written.
+    fn finish(&self, seeder: &mut Seeder, repo: Id, id: Id, place: &Place) -> Result<()> {
+        let mut at = seeder.tx.now;
+        for edit in &self.edits {
+            at = at.max(seeder.past(&edit.at)?.unwrap_or(at));
+            edit.act(seeder, &self.author, at)?;
+            seeder.tx.edit_comment(repo, id, edit.body.0.clone()).at(&edit.place)?;
+        }
+        if self.minimized.is_some() || self.pinned {
+            seeder.act(&None, at)?;
+            seeder.tx.minimize(repo, id, self.minimized).at(place)?;
+        }
+        if self.pinned {
+            seeder.tx.pin_comment(repo, id, true).at(place)?;
+        }
+        Ok(())
+    }
 }
 
 impl Shorthand for Comment {
@@ -92,10 +147,10 @@ impl Conversation {
             |label| &label.at,
             move |seeder, label, at| {
                 seeder.act(&label.by, at)?;
-                seeder
-                    .tx
-                    .add_labels(repo, number, std::slice::from_ref(&label.name))
-                    .at(&label.place)
+                let intent =
+                    Intent { rationale: label.rationale.clone(), confidence: label.confidence };
+                let choice = Choice { value: label.name.clone(), intent };
+                seeder.tx.choose_labels(repo, number, &[choice]).at(&label.place)
             },
         );
         story.first(move |seeder, at| self.triage(seeder, repo, number, at));
@@ -108,9 +163,26 @@ impl Conversation {
                     .tx
                     .add_comment(repo, number, comment.body.0.clone())
                     .at(&comment.place)?;
-                comment.reactions.seed(seeder, repo, number, Some(id))
+                comment.reactions.seed(seeder, repo, number, Some(id))?;
+                comment.finish(seeder, repo, id, &comment.place)
             },
         );
+        story.each(
+            &self.edits,
+            |edit| &edit.at,
+            move |seeder, edit, at| {
+                edit.act(seeder, &self.author, at)?;
+                seeder.tx.edit_issue(repo, number, None, Some(edit.body.0.clone())).at(&edit.place)
+            },
+        );
+        let locked = self.locked.as_ref().filter(|locked| locked.value).map(|locked| &locked.place);
+        if let Some(place) = locked.or(self.lock_reason.as_ref().map(|reason| &reason.place)) {
+            story.last(&None, move |seeder, at| {
+                seeder.act(&None, at)?;
+                let reason = self.lock_reason.as_deref().copied();
+                seeder.tx.set_lock(repo, number, Some(Lock { reason })).at(place)
+            });
+        }
         for (name, markings) in &self.markers {
             story.each(
                 markings,

@@ -8,6 +8,7 @@ mod apps;
 mod checks;
 mod conversation;
 mod history;
+mod issue_types;
 mod issues;
 mod labels;
 mod merging;

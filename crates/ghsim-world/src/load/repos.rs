@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer};
 use super::accounts::{NamedOrListed, named_or_listed};
 use super::checks::Job;
 use super::history::{self, BranchEntry, CommitEntry, Tag};
+use super::issue_types::IssueType;
 use super::issues::{self, IssueEntry};
 use super::labels::{self, Label};
 use super::milestones::Milestone;
@@ -53,6 +54,8 @@ pub(super) struct Repo {
     /// Default: GitHub's nine.
     labels: Option<Vec<Short<Label>>>,
     milestones: Vec<Short<Milestone>>,
+    /// Beside Task, Bug and Feature, which every organization has.
+    issue_types: Vec<Short<IssueType>>,
     issues: Vec<IssueEntry>,
     pulls: Vec<PullEntry>,
     /// Classic branch protection, by branch or pattern.
@@ -107,6 +110,9 @@ impl Repo {
         seeder.act_at_dawn();
         self.seed_collaborators(seeder, repo)?;
         labels::seed(seeder, repo, self.labels.as_deref())?;
+        for issue_type in &self.issue_types {
+            issue_type.seed(seeder, repo)?;
+        }
         for milestone in &self.milestones {
             milestone.seed(seeder, repo)?;
         }

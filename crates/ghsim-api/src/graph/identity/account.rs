@@ -102,6 +102,8 @@ impl<'w> Node<'w> for AccountNode<'w> {
                     .map(|team| graph.team(team.id))
                     .into()
             }
+            "issues" => graph.issues_by(account.id, field)?,
+            "issueTypes" => graph.issue_types(account.id, field)?,
             "followers" | "following" | "projects" | "projectsV2" => field.empty_connection()?,
             _ => field.unsupported()?,
         })

@@ -101,7 +101,7 @@ fn collaborators<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<
 }
 
 /// Whether a `query` argument is part of the account's login or name.
-fn answers_to(account: &Account, query: Option<&str>) -> bool {
+pub(super) fn answers_to(account: &Account, query: Option<&str>) -> bool {
     let query = query.unwrap_or_default().to_lowercase();
     [Some(&account.login), account.profile.name.as_ref()]
         .into_iter()

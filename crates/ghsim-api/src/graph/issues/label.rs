@@ -1,6 +1,6 @@
 use ghsim_core::{
     Id,
-    issues::{Label, LabelEdit},
+    issues::{IssueFilter, Label, LabelEdit},
     repos::Repo,
 };
 use ghsim_graphql::{Field, Record, Value};
@@ -62,6 +62,14 @@ impl<'w> Node<'w> for LabelNode<'w> {
             "repository" => graph.repository(repo),
             "resourcePath" => path().into(),
             "url" => format!("{}{}", graph.site.web, path()).into(),
+            "issues" => {
+                let scope =
+                    IssueFilter { labels: vec![vec![label.name.clone()]], ..Default::default() };
+                graph.issues_of(repo, scope, field)?
+            }
+            "pullRequests" => {
+                graph.pulls_where(repo, |issue| issue.labels.contains(&label.id), field)?
+            }
             _ => field.unsupported()?,
         })
     }

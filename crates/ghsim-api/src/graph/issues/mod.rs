@@ -1,9 +1,24 @@
+mod comment;
+mod inputs;
+mod issue;
 mod label;
+mod lists;
+mod milestone;
+mod mutations;
+mod people;
+mod post;
+mod reaction;
+mod templates;
+mod timeline;
 
-use ghsim_core::{identity::Permission, repos::Repo};
-use ghsim_graphql::{Field, Value};
+use ghsim_core::{
+    identity::Permission,
+    issues::{Issue, PostKind},
+    repos::Repo,
+};
+use ghsim_graphql::{Field, Record, Value};
 
-use super::{Area, Graph, Result};
+use super::{Area, Failure, Graph, Node, Result};
 use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
@@ -13,25 +28,140 @@ pub(super) const AREA: Area = Area {
         ("createLabel", label::create),
         ("updateLabel", label::update),
         ("deleteLabel", label::delete),
+        ("createIssue", mutations::issue::create),
+        ("updateIssue", mutations::issue::update),
+        ("updateIssueIssueType", mutations::issue::set_type),
+        ("closeIssue", mutations::issue::close),
+        ("reopenIssue", mutations::issue::reopen),
+        ("deleteIssue", mutations::issue::delete),
+        ("transferIssue", mutations::issue::transfer),
+        ("pinIssue", mutations::issue::pin),
+        ("unpinIssue", mutations::issue::pin),
+        ("addLabelsToLabelable", mutations::triage::add_labels),
+        ("removeLabelsFromLabelable", mutations::triage::remove_labels),
+        ("clearLabelsFromLabelable", mutations::triage::clear_labels),
+        ("addAssigneesToAssignable", mutations::triage::add_assignees),
+        ("removeAssigneesFromAssignable", mutations::triage::remove_assignees),
+        ("replaceActorsForAssignable", mutations::triage::replace_assignees),
+        ("lockLockable", mutations::triage::lock),
+        ("unlockLockable", mutations::triage::lock),
+        ("addSubIssue", mutations::links::add_sub_issue),
+        ("removeSubIssue", mutations::links::remove_sub_issue),
+        ("reprioritizeSubIssue", mutations::links::move_sub_issue),
+        ("addBlockedBy", mutations::links::block),
+        ("removeBlockedBy", mutations::links::block),
+        ("addRelatesTo", mutations::links::relate),
+        ("removeRelatesTo", mutations::links::relate),
+        ("unmarkIssueAsDuplicate", mutations::links::unmark_duplicate),
+        ("addComment", comment::add),
+        ("updateIssueComment", comment::update),
+        ("deleteIssueComment", comment::delete),
+        ("pinIssueComment", comment::pin),
+        ("unpinIssueComment", comment::pin),
+        ("minimizeComment", post::minimize),
+        ("unminimizeComment", post::minimize),
+        ("addReaction", reaction::add),
+        ("removeReaction", reaction::remove),
     ],
     ..Area::EMPTY
 };
 
 fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Option<Value<'w>>> {
     Ok(Some(match field.name() {
+        "issue" => numbered(graph, repo, field, "an Issue", |issue| !issue.is_pull)?,
+        "issueOrPullRequest" => numbered(graph, repo, field, "an issue or pull request", |_| true)?,
+        "issues" => graph.issues_of(repo, Default::default(), field)?,
+        "pinnedIssues" => {
+            let pinned =
+                repo.issues.pinned.iter().filter_map(|pin| Some((pin, repo.holder_of(pin.post)?)));
+            field.connection(pinned, |(pin, issue)| {
+                let record = graph.pin_record("PinnedIssue", repo, issue, *pin);
+                record.with("repository", graph.repository(repo)).into()
+            })?
+        }
         "label" => repo
             .label_named(&field.arg::<String>("name")?)
             .map(|label| graph.label(repo, label))
             .into(),
         "labels" => graph.labels(repo, repo.issues.labels.values(), field)?,
+        "milestone" => {
+            let found = u32::try_from(field.arg::<i64>("number")?)
+                .ok()
+                .and_then(|number| repo.milestone(number).ok());
+            found.map(|milestone| graph.milestone(repo, milestone)).into()
+        }
+        "milestones" => graph.milestones(repo, field)?,
+        "issueType" => {
+            let found = graph.world().issue_type_named(repo.owner, &field.arg::<String>("name")?);
+            found.map(|found| graph.issue_type(found)).into()
+        }
+        "issueTypes" => graph.issue_types(repo.owner, field)?,
+        "assignableUsers" | "mentionableUsers" | "suggestedActors" => {
+            graph.candidates(repo, None, field)?
+        }
+        "issueTemplates" => Value::list(graph.issue_templates(repo).into_iter().map(Node::value)),
+        "isBlankIssuesEnabled" => graph.allows_blank_issues(repo).into(),
+        "contactLinks" => graph.contact_links(repo),
+        "projects" | "projectsV2" | "issueFields" => field.empty_connection()?,
         _ => return Ok(None),
     }))
 }
 
-fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
-    let repo = graph.home_of(id, Permission::Metadata)?;
-    match id.kind {
-        Kind::Label => Some(graph.label(repo, repo.label(id.id()?).ok()?)),
+fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
+    let id = node.id()?;
+    if node.kind == Kind::IssueType {
+        return graph.world().issue_type(node.within?, id).map(|found| graph.issue_type(found));
+    }
+    let repo = graph.home_of(node, Permission::Metadata)?;
+    match node.kind {
+        Kind::Label => Some(graph.label(repo, repo.label(id).ok()?)),
+        Kind::Milestone => {
+            let found = repo.issues.milestones.values().find(|milestone| milestone.id == id);
+            found.map(|milestone| graph.milestone(repo, milestone))
+        }
+        Kind::Issue | Kind::IssueComment => {
+            let (repo, place) = graph.place(node)?;
+            matches!(place.kind, PostKind::Issue | PostKind::Comment)
+                .then(|| graph.post(repo, place))
+        }
+        Kind::Reaction => {
+            let place = repo.place_of(*repo.issues.reacted_to.get(&id)?).ok()?;
+            let reaction = place.post.reaction(id).ok()?.clone();
+            graph
+                .tx
+                .can_read_issue(repo, place.issue)
+                .then(|| graph.reaction(repo, place.post.id, reaction))
+        }
+        Kind::TimelineEvent => {
+            let (issue, event) = repo.timeline_event(id)?;
+            graph.tx.can_read_issue(repo, issue).then(|| graph.event(repo, issue, event))?
+        }
         _ => None,
     }
+}
+
+fn numbered<'w>(
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    field: &Field,
+    noun: &str,
+    fits: fn(&Issue) -> bool,
+) -> Result<Value<'w>> {
+    let number: i64 = field.arg("number")?;
+    let found = number.try_into().ok().and_then(|number| repo.issue(number).ok());
+    let issue = found.filter(|issue| fits(issue)).ok_or_else(|| {
+        Failure::not_found(format!("Could not resolve to {noun} with the number of {number}."))
+    })?;
+    graph.tx.require_read(repo.id, issue.permission())?;
+    Ok(graph.issue(repo, issue))
+}
+
+/// A mutation's payload, of whatever type it declares.
+fn payload<'w>() -> Record<'w> {
+    Record::new("")
+}
+
+/// A REST word such as `too heated` as a value of an enum.
+fn constant<'w>(word: Option<impl Into<&'static str>>) -> Value<'w> {
+    word.map(|word| word.into().to_uppercase().replace([' ', '-'], "_")).into()
 }

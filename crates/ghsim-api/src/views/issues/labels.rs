@@ -1,10 +1,6 @@
 use ghsim_core::{issues::Label, repos::Repo};
 
-use crate::{
-    json::{Json, Null},
-    node_id::Kind,
-    site::escaped,
-};
+use crate::{json::Json, node_id::Kind, site::escaped, views::simple_user};
 
 pub(crate) fn label(out: &mut Json, repo: &Repo, label: &Label) {
     let api = &out.site().api;
@@ -15,6 +11,6 @@ pub(crate) fn label(out: &mut Json, repo: &Repo, label: &Label) {
     out.put("color", &label.color);
     out.put("default", label.is_default());
     out.put("description", &label.description);
-    out.put("archived_at", Null);
-    out.put("archived_by", Null);
+    out.put("archived_at", label.archived.map(|archived| archived.at));
+    out.object_or_null("archived_by", label.archived.map(|archived| archived.by), simple_user);
 }

@@ -1,0 +1,166 @@
+//! From the global ids and enum values that a client sends to what the core takes.
+
+use ghsim_core::{
+    Error, Id, Number,
+    identity::Permission,
+    issues::{Choice, Intent, Issue, IssueRef, Label, Place, PostKind},
+    repos::Repo,
+};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use crate::{
+    graph::{Graph, Result},
+    node_id::{Kind, NodeId},
+};
+
+/// A label, an assignee or a type, and why it was chosen.
+#[derive(Deserialize)]
+pub(super) struct Explained {
+    #[serde(rename = "labelId", alias = "actorId", alias = "issueTypeId")]
+    pub id: Option<String>,
+    rationale: Option<String>,
+    confidence: Option<String>,
+    suggest: Option<bool>,
+}
+
+impl Explained {
+    pub(super) fn plain(id: Option<String>) -> Self {
+        Self { id, rationale: None, confidence: None, suggest: None }
+    }
+
+    /// One list out of the two forms in which a mutation takes it, unless it was given neither.
+    pub(super) fn all(ids: Option<Vec<String>>, explained: Option<Vec<Self>>) -> Option<Vec<Self>> {
+        let is_given = ids.is_some() || explained.is_some();
+        let plain = ids.into_iter().flatten().map(|id| Self::plain(Some(id)));
+        is_given.then(|| plain.chain(explained.into_iter().flatten()).collect())
+    }
+
+    fn choose<T>(self, find: impl FnOnce(Option<&str>) -> Result<T>) -> Result<Choice<T>> {
+        Ok(Choice {
+            value: find(self.id.as_deref())?,
+            intent: intent(self.rationale, self.confidence, self.suggest)?,
+        })
+    }
+}
+
+pub(super) fn intent(
+    rationale: Option<String>,
+    confidence: Option<String>,
+    suggest: Option<bool>,
+) -> Result<Intent> {
+    if suggest == Some(true) {
+        return Err(Error::unsupported("suggestions on issues").into());
+    }
+    Ok(Intent { rationale, confidence: from_constant(confidence) })
+}
+
+/// The core's value for one of an enum, such as `TOO_HEATED`.
+pub(super) fn from_constant<T: DeserializeOwned>(constant: Option<String>) -> Option<T> {
+    let word = constant?.to_lowercase();
+    ["_", "-", " "]
+        .into_iter()
+        .find_map(|joint| serde_json::from_value(word.replace('_', joint).into()).ok())
+}
+
+impl<'w> Graph<'w> {
+    /// By the global id of an issue or of a pull request.
+    pub(in crate::graph) fn find_issue(self, id: &str) -> Result<(&'w Repo, &'w Issue)> {
+        self.find(id, |id| {
+            let (repo, place) = self.place(id)?;
+            (place.kind == PostKind::Issue).then_some((repo, place.issue))
+        })
+    }
+
+    pub(super) fn find_issue_ref(self, id: &str) -> Result<IssueRef> {
+        self.find_issue(id).map(|(repo, issue)| IssueRef::of(repo, issue))
+    }
+
+    /// Where the schema takes an issue and no pull request.
+    pub(super) fn find_plain_issue(self, id: &str) -> Result<IssueRef> {
+        self.find(id, |id| {
+            let (repo, place) = self.place(id).filter(|_| id.kind == Kind::Issue)?;
+            Some(IssueRef::of(repo, place.issue))
+        })
+    }
+
+    /// The post that a global id names, if the caller may read it.
+    pub(super) fn place(self, node: &NodeId) -> Option<(&'w Repo, Place<'w>)> {
+        let (repo, id) = (self.home_of(node, Permission::Metadata)?, node.id()?);
+        let (kind, id) = match node.kind {
+            Kind::Issue => {
+                (PostKind::Issue, repo.holder_of(id).filter(|issue| !issue.is_pull).and(Some(id))?)
+            }
+            Kind::PullRequest => {
+                let issue = repo.holder_of(id)?;
+                (
+                    PostKind::Issue,
+                    (repo.pull(issue.number).ok()?.id == id).then_some(issue.post.id)?,
+                )
+            }
+            Kind::IssueComment => (PostKind::Comment, id),
+            Kind::PullRequestReview => (PostKind::Review, id),
+            Kind::PullRequestReviewComment => (PostKind::ReviewComment, id),
+            _ => return None,
+        };
+        let place = repo.place_of(id).ok().filter(|place| place.kind == kind)?;
+        self.tx.can_read_issue(repo, place.issue).then_some((repo, place))
+    }
+
+    pub(in crate::graph) fn find_label(self, repo: Id, id: &str) -> Result<&'w Label> {
+        self.find(id, |id| self.in_repo(repo, id, Kind::Label)?.label(id.id()?).ok())
+    }
+
+    pub(in crate::graph) fn find_milestone(self, repo: Id, id: &str) -> Result<Number> {
+        self.find(id, |id| {
+            let mut milestones =
+                self.in_repo(repo, id, Kind::Milestone)?.issues.milestones.values();
+            milestones
+                .find(|milestone| Some(milestone.id) == id.id())
+                .map(|milestone| milestone.number)
+        })
+    }
+
+    pub(in crate::graph) fn find_assignee(self, id: &str) -> Result<Id> {
+        self.find(id, |id| {
+            let account = self.world().identities.accounts.get(&id.id()?)?;
+            (NodeId::of_account(account) == *id).then_some(account.id)
+        })
+    }
+
+    pub(super) fn chosen_labels(
+        self,
+        repo: Id,
+        labels: Vec<Explained>,
+    ) -> Result<Vec<Choice<String>>> {
+        let name =
+            |id: Option<&str>| Ok(self.find_label(repo, id.unwrap_or_default())?.name.clone());
+        labels.into_iter().map(|label| label.choose(name)).collect()
+    }
+
+    pub(super) fn chosen_users(self, users: Vec<Explained>) -> Result<Vec<Choice<Id>>> {
+        users
+            .into_iter()
+            .map(|user| user.choose(|id| self.find_assignee(id.unwrap_or_default())))
+            .collect()
+    }
+
+    pub(super) fn chosen_type(self, choice: Explained) -> Result<Choice<Option<String>>> {
+        let name = |id: &NodeId| {
+            let found = self
+                .world()
+                .issue_type(id.within?, id.id()?)
+                .filter(|_| id.kind == Kind::IssueType);
+            found.map(|found| found.name.clone())
+        };
+        choice.choose(|id| id.map(|id| self.find(id, name)).transpose())
+    }
+
+    /// The world has no projects, so no id names one.
+    pub(super) fn find_no_projects(self, ids: Option<Vec<String>>) -> Result<()> {
+        ids.into_iter().flatten().try_for_each(|id| self.find(&id, |_| None))
+    }
+
+    fn in_repo(self, repo: Id, id: &NodeId, kind: Kind) -> Option<&'w Repo> {
+        self.world().repo(repo).ok().filter(|_| id.kind == kind && id.within == Some(repo))
+    }
+}

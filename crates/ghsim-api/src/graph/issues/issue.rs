@@ -1,0 +1,205 @@
+use ghsim_core::{
+    identity::Role,
+    issues::{Issue, IssueRef, Pin, Relation},
+    repos::Repo,
+};
+use ghsim_graphql::{Field, Record, Value};
+
+use super::constant;
+use crate::{
+    graph::{Graph, Node, Order, Result},
+    markdown,
+    node_id::Kind,
+};
+
+struct IssueNode<'w> {
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    issue: &'w Issue,
+}
+
+impl<'w> Graph<'w> {
+    /// An `Issue`, or a `PullRequest` if that is what it is.
+    pub(in crate::graph) fn issue(self, repo: &'w Repo, issue: &'w Issue) -> Value<'w> {
+        match repo.pulls.by_number.get(&issue.number) {
+            Some(pull) => self.pull(repo, pull),
+            None => self.issue_half(repo, issue),
+        }
+    }
+
+    /// An `Issue` even for a pull request, as a comment's `issue` is.
+    pub(super) fn issue_half(self, repo: &'w Repo, issue: &'w Issue) -> Value<'w> {
+        IssueNode { graph: self, repo, issue }.value()
+    }
+
+    /// Null for one that is gone, or that the caller may not read.
+    pub(super) fn issue_at(self, at: impl Into<Option<IssueRef>>) -> Value<'w> {
+        let found = at.into().and_then(|at| self.tx.readable_issue(at));
+        found.map(|(repo, issue)| self.issue(repo, issue)).into()
+    }
+
+    /// What `Issue` and `PullRequest` share.
+    pub(in crate::graph) fn issue_field(
+        self,
+        repo: &'w Repo,
+        issue: &'w Issue,
+        field: &Field,
+    ) -> Result<Option<Value<'w>>> {
+        let may = |role| self.tx.may_on_issue(repo.id, issue.number, role);
+        let is_subscribed =
+            || self.tx.actor.account.is_some_and(|me| repo.is_subscribed(issue, me));
+        Ok(Some(match field.name() {
+            "number" => issue.number.into(),
+            "title" => issue.title.as_str().into(),
+            "titleHTML" => markdown::escaped(&issue.title).into(),
+            "resourcePath" => issue.web_path(repo).into(),
+            "url" => format!("{}{}", self.site.web, issue.web_path(repo)).into(),
+            "closed" => issue.closed.is_some().into(),
+            "closedAt" => self.time(issue.closed.map(|closed| closed.at)),
+            "locked" => issue.lock.is_some().into(),
+            "activeLockReason" => constant(issue.lock_reason()),
+            "labels" => self.labels(repo, repo.labels_on(issue), field)?,
+            "milestone" => repo.milestone_of(issue).map(|own| self.milestone(repo, own)).into(),
+            "assignees" => field.connection(&issue.assignees, |user| self.user(*user))?,
+            "assignedActors" => field.connection(&issue.assignees, |user| self.account(*user))?,
+            "suggestedActors" => self.candidates(repo, Some(issue), field)?,
+            "participants" => self.participants(repo, issue, field)?,
+            "comments" => self.comments(repo, issue, field)?,
+            "timelineItems" => self.timeline_items(repo, issue, field)?,
+            "closingIssuesReferences" => {
+                let closed = self.world().issues_closed_by(repo, issue).into_iter();
+                let mut closed: Vec<_> =
+                    closed.filter_map(|at| self.tx.readable_issue(at)).collect();
+                // A link by keyword is no link by hand.
+                let by_hand_only = field.arg::<Option<bool>>("userLinkedOnly")? == Some(true);
+                field.arg::<Option<bool>>("excludeUserLinked")?;
+                closed.retain(|_| !by_hand_only);
+                self.ordered_issues(closed, field)?
+            }
+            "projectCards" | "projectItems" | "projectsV2" => field.empty_connection()?,
+            "viewerCanAssign" | "viewerCanLabel" => may(Role::Triage).into(),
+            "viewerCanClose" => may(self.tx.role_to_change(&issue.post, Role::Triage)).into(),
+            "viewerCanReopen" => may(self.tx.role_to_reopen(issue)).into(),
+            "viewerCanSubscribe" => self.tx.actor.app().is_none().into(),
+            "viewerSubscription" => {
+                if is_subscribed() { "SUBSCRIBED" } else { "UNSUBSCRIBED" }.into()
+            }
+            _ => return self.post_field(repo, &issue.post, field),
+        }))
+    }
+
+    pub(super) fn pin_record(
+        self,
+        name: &'static str,
+        repo: &'w Repo,
+        issue: &'w Issue,
+        pin: Pin,
+    ) -> Record<'w> {
+        Record::new(name)
+            .with("id", Kind::Pin.id_in(repo.id, pin.id))
+            .with("databaseId", pin.id)
+            .with("fullDatabaseId", pin.id.to_string())
+            .with("issue", self.issue(repo, issue))
+            .with("pinnedBy", self.account(pin.by))
+    }
+}
+
+impl<'w> Node<'w> for IssueNode<'w> {
+    fn type_name(&self) -> &'static str {
+        "Issue"
+    }
+
+    fn field(&self, field: &Field) -> Result<Value<'w>> {
+        let Self { graph, repo, issue } = *self;
+        let (world, id) = (graph.world(), issue.post.id);
+        let may = |role| graph.tx.may_on_issue(repo.id, issue.number, role);
+        let body_path = || format!("{}#issue-{id}", issue.web_path(repo));
+        Ok(match field.name() {
+            "id" => Kind::Issue.id_in(repo.id, id).into(),
+            "state" => if issue.is_open() { "OPEN" } else { "CLOSED" }.into(),
+            "stateReason" => {
+                // GitHub has retired this argument, and names duplicates without it.
+                field.arg::<Option<bool>>("enableDuplicate")?;
+                constant(issue.state_reason)
+            }
+            "bodyResourcePath" => body_path().into(),
+            "bodyUrl" => format!("{}{}", graph.site.web, body_path()).into(),
+            "duplicateOf" => graph.issue_at(
+                issue.duplicate_of.filter(|at| graph.tx.pull(at.repo, at.number).is_err()),
+            ),
+            "isPinned" => repo.is_pinned(issue).into(),
+            "pinnedIssueComment" => {
+                let pinned =
+                    issue.pinned_comment.and_then(|pin| Some((pin, repo.comment(pin.post).ok()?)));
+                let record = |(pin, comment): (Pin, _)| {
+                    let record = graph.pin_record("PinnedIssueComment", repo, issue, pin);
+                    record
+                        .with("issueComment", graph.comment(repo, issue, comment))
+                        .with("pinnedAt", graph.time(pin.at))
+                };
+                pinned.map(record).into()
+            }
+            "issueType" => world.type_of(repo, issue).map(|own| graph.issue_type(own)).into(),
+            "parent" => graph.issue_at(issue.parent()),
+            "subIssues" => self.linked(Relation::SubIssue, field)?,
+            "blockedBy" => self.linked(Relation::BlockedBy, field)?,
+            "blocking" => self.linked(Relation::Blocking, field)?,
+            "relatesTo" => self.linked(Relation::RelatesTo, field)?,
+            "subIssuesSummary" => {
+                let children = world.progress(issue, Relation::SubIssue);
+                Record::new("SubIssuesSummary")
+                    .with("total", children.total())
+                    .with("completed", children.closed)
+                    .with("percentCompleted", children.percent() as u32)
+                    .into()
+            }
+            "issueDependenciesSummary" => {
+                let [blockers, blocked] = [Relation::BlockedBy, Relation::Blocking]
+                    .map(|relation| world.progress(issue, relation));
+                Record::new("IssueDependenciesSummary")
+                    .with("blockedBy", blockers.open)
+                    .with("totalBlockedBy", blockers.total())
+                    .with("blocking", blocked.open)
+                    .with("totalBlocking", blocked.total())
+                    .into()
+            }
+            "closedByPullRequestsReferences" => self.closing_pulls(field)?,
+            "linkedBranches" | "trackedIssues" | "trackedInIssues" | "issueFieldValues" => {
+                field.empty_connection()?
+            }
+            "viewerCanDelete" => may(Role::Admin).into(),
+            "viewerCanSetMilestone" | "viewerCanType" | "viewerCanUpdateMetadata" => {
+                may(Role::Triage).into()
+            }
+            _ => graph.issue_field(repo, issue, field)?.map_or_else(|| field.unsupported(), Ok)?,
+        })
+    }
+}
+
+impl<'w> IssueNode<'w> {
+    fn linked(&self, relation: Relation, field: &Field) -> Result<Value<'w>> {
+        let (graph, order) = (self.graph, Order::of(field)?);
+        let mut linked = graph.tx.linked_issues(self.issue, relation);
+        if order.field == "CREATED_AT" {
+            linked.sort_by_key(|(_, issue)| (issue.post.created, issue.post.id));
+        }
+        Ok(field.connection(order.directed(linked), |(repo, issue)| graph.issue(repo, issue))?)
+    }
+
+    fn closing_pulls(&self, field: &Field) -> Result<Value<'w>> {
+        let graph = self.graph;
+        let flag = |name| field.arg::<Option<bool>>(name).map(Option::unwrap_or_default);
+        let (with_closed, by_hand_only) = (flag("includeClosedPrs")?, flag("userLinkedOnly")?);
+        // Every link here is by keyword, so there is none to leave out.
+        flag("excludeUserLinked")?;
+        let mut pulls = graph.tx.pulls_closing(self.repo, self.issue);
+        pulls.retain(|(repo, pull)| {
+            let is_merged = repo.pull(pull.number).is_ok_and(|pull| pull.merged.is_some());
+            !by_hand_only && (with_closed || pull.is_open() || is_merged)
+        });
+        if flag("orderByState")? {
+            pulls.sort_by_key(|(_, pull)| !pull.is_open());
+        }
+        Ok(field.connection(pulls, |(repo, pull)| graph.issue(repo, pull))?)
+    }
+}

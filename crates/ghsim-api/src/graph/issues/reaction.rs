@@ -1,0 +1,164 @@
+use ghsim_core::{
+    Error, Id, Number,
+    posts::{Emoji, Post, Reaction},
+    repos::Repo,
+};
+use ghsim_graphql::{Edge, Field, Value};
+use serde::Deserialize;
+use strum::IntoEnumIterator;
+
+use super::payload;
+use crate::{
+    graph::{Graph, Node, Order, Result, Writer},
+    node_id::Kind,
+};
+
+struct ReactionNode<'w> {
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    post: Id,
+    reaction: Reaction,
+}
+
+struct GroupNode<'w> {
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    post: &'w Post,
+    content: Emoji,
+}
+
+impl<'w> Graph<'w> {
+    pub(super) fn reaction(self, repo: &'w Repo, post: Id, reaction: Reaction) -> Value<'w> {
+        ReactionNode { graph: self, repo, post, reaction }.value()
+    }
+
+    /// All eight, also those that nobody gave.
+    pub(super) fn reaction_groups(self, repo: &'w Repo, post: &'w Post) -> Value<'w> {
+        Value::list(
+            Emoji::iter().map(|content| GroupNode { graph: self, repo, post, content }.value()),
+        )
+    }
+
+    pub(super) fn reactions(
+        self,
+        repo: &'w Repo,
+        post: &'w Post,
+        field: &Field,
+    ) -> Result<Value<'w>> {
+        let content: Option<String> = field.arg("content")?;
+        let given = post
+            .reactions
+            .iter()
+            .filter(|given| content.as_ref().is_none_or(|only| only == name(given.content)));
+        let given: Vec<_> = Order::of(field)?.directed(given.collect());
+        let has_reacted = given.iter().any(|given| self.tx.actor.account == Some(given.user));
+        let page = field.page(given, |given| self.reaction(repo, post.id, given.clone()))?;
+        Ok(page.with("viewerHasReacted", has_reacted).into())
+    }
+}
+
+impl<'w> Node<'w> for ReactionNode<'w> {
+    fn type_name(&self) -> &'static str {
+        "Reaction"
+    }
+
+    fn field(&self, field: &Field) -> Result<Value<'w>> {
+        let Self { graph, repo, post, ref reaction } = *self;
+        Ok(match field.name() {
+            "id" => Kind::Reaction.id_in(repo.id, reaction.id).into(),
+            "databaseId" => reaction.id.into(),
+            "content" => name(reaction.content).into(),
+            "createdAt" => graph.time(reaction.created),
+            "user" => graph.user(reaction.user),
+            "reactable" => graph.post_with_id(repo.id, post)?,
+            _ => field.unsupported()?,
+        })
+    }
+}
+
+impl<'w> Node<'w> for GroupNode<'w> {
+    fn type_name(&self) -> &'static str {
+        "ReactionGroup"
+    }
+
+    fn field(&self, field: &Field) -> Result<Value<'w>> {
+        let Self { graph, repo, post, content } = *self;
+        let mut given = post.reactions.iter().filter(|given| given.content == content);
+        Ok(match field.name() {
+            "content" => name(content).into(),
+            "createdAt" => graph.time(given.next().map(|first| first.created)),
+            "subject" => graph.post_with_id(repo.id, post.id)?,
+            "viewerHasReacted" => {
+                given.any(|given| graph.tx.actor.account == Some(given.user)).into()
+            }
+            "users" | "reactors" => {
+                let node = if field.name() == "users" { Graph::user } else { Graph::account };
+                let edge = |given: &Reaction| {
+                    Edge::new(node(graph, given.user)).with("reactedAt", graph.time(given.created))
+                };
+                field.page_of_edges(given, edge)?.into()
+            }
+            _ => field.unsupported()?,
+        })
+    }
+}
+
+pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
+    let (repo, number, post, content) = input(writer.graph(), field)?;
+    let (id, _) = writer.tx.react(repo, number, Some(post), content)?;
+    let reaction = writer.tx.world.repo(repo)?.place_of(post)?.post.reaction(id)?.clone();
+    answer(writer.graph(), repo, post, Some(reaction))
+}
+
+pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
+    let (repo, number, post, content) = input(writer.graph(), field)?;
+    writer.tx.require_to_react(repo, number)?;
+    let (me, given) =
+        (writer.tx.me()?, &writer.tx.world.repo(repo)?.place_of(post)?.post.reactions);
+    let own =
+        given.iter().find(|given| (given.user, given.content) == (me, content)).map(|own| own.id);
+    let removed = own.map(|id| writer.tx.unreact(repo, post, id)).transpose()?;
+    answer(writer.graph(), repo, post, removed)
+}
+
+/// The repository, the issue, the post and the emoji.
+fn input(graph: Graph, field: &Field) -> Result<(Id, Number, Id, Emoji)> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Input {
+        subject_id: String,
+        content: String,
+    }
+    let Input { subject_id, content } = field.input()?;
+    let (repo, place) = graph.find(&subject_id, |id| graph.place(id))?;
+    let emoji = Emoji::iter().find(|emoji| name(*emoji) == content);
+    Ok((
+        repo.id,
+        place.issue.number,
+        place.post.id,
+        emoji.ok_or_else(|| Error::unsupported(content))?,
+    ))
+}
+
+fn answer(graph: Graph<'_>, repo: Id, post: Id, reaction: Option<Reaction>) -> Result<Value<'_>> {
+    let repo = graph.world().repo(repo)?;
+    let place = repo.place_of(post)?;
+    Ok(payload()
+        .with("reaction", reaction.map(|reaction| graph.reaction(repo, post, reaction)))
+        .with("reactionGroups", graph.reaction_groups(repo, place.post))
+        .with("subject", graph.post(repo, place))
+        .into())
+}
+
+fn name(emoji: Emoji) -> &'static str {
+    match emoji {
+        Emoji::ThumbsUp => "THUMBS_UP",
+        Emoji::ThumbsDown => "THUMBS_DOWN",
+        Emoji::Laugh => "LAUGH",
+        Emoji::Hooray => "HOORAY",
+        Emoji::Confused => "CONFUSED",
+        Emoji::Heart => "HEART",
+        Emoji::Rocket => "ROCKET",
+        Emoji::Eyes => "EYES",
+    }
+}

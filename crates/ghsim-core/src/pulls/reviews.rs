@@ -113,6 +113,12 @@ impl Tx {
         pull.review(id).ok().filter(|review| self.sees_review(review)).ok_or_else(Error::not_found)
     }
 
+    /// Whether the id is that of someone else's pending review, or of a comment in one.
+    pub fn is_others_draft(&self, pull: &Pull, id: Id) -> bool {
+        let review = pull.comment(id).map_or(id, |(_, comment)| comment.review);
+        pull.review(review).is_ok_and(|review| !self.sees_review(review))
+    }
+
     pub fn own_pending_review(&self, pull: &Pull) -> Option<Id> {
         let mut pending = pull.reviews.iter().filter(|review| review.is_pending());
         pending.find(|review| self.sees_review(review)).map(|review| review.post.id)
@@ -123,7 +129,9 @@ impl Tx {
     }
 
     pub(super) fn require_to_review(&self, repo: Id, number: Number) -> Result<()> {
-        self.require_on_issue(repo, number, Role::Read)
+        self.require_on_issue(repo, number, Role::Read)?;
+        self.require_unlocked(repo, number)
+            .map_err(|_| Error::unprocessable("lock prevents review"))
     }
 
     pub fn add_review(&mut self, repo: Id, number: Number, new: NewReview) -> Result<Id> {

@@ -5,11 +5,12 @@ use super::{
 };
 use crate::{
     Id, Result, Tx,
+    checks::StatusState,
     identity::Level,
     issues::{Issue, Relation, StateReason},
     lag::Work,
     posts::Emoji,
-    pulls::{Pull, ReviewState, Reviewer},
+    pulls::{Pull, ReviewDecision, ReviewState, Reviewer},
     repos::Repo,
 };
 
@@ -208,6 +209,26 @@ impl Tx {
                         .any(|other| Some(other) == self.world.issue_named_by(repo.id, &wanted))
                 })
             }
+            ("review", "none" | "required" | "approved" | "changes_requested") => {
+                test(move |found: &FoundIssue| {
+                    found.pull().is_some_and(|pull| {
+                        match self.world.review_decision(found.repo, pull) {
+                            _ if wanted == "none" => pull.opinions().is_empty(),
+                            Some(ReviewDecision::ReviewRequired) => wanted == "required",
+                            decision => decision.is_some_and(|decision| {
+                                wanted.eq_ignore_ascii_case(decision.into())
+                            }),
+                        }
+                    })
+                })
+            }
+            ("status", "success" | "failure" | "pending") => test(move |found: &FoundIssue| {
+                found.pull().is_some_and(|pull| match found.repo.rollup(pull.head.sha).state() {
+                    None | Some(StatusState::Pending) => wanted == "pending",
+                    Some(StatusState::Success) => wanted == "success",
+                    Some(_) => wanted == "failure",
+                })
+            }),
             ("review" | "status" | "linked" | "language", _) => Err(unbuilt(key, value)),
             _ => match self.role_in_issue(key) {
                 Some(holds) => {

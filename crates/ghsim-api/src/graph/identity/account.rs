@@ -103,6 +103,7 @@ impl<'w> Node<'w> for AccountNode<'w> {
                     .into()
             }
             "issues" => graph.issues_by(account.id, field)?,
+            "pullRequests" => graph.pulls_by(account.id, field)?,
             "issueTypes" => graph.issue_types(account.id, field)?,
             "followers" | "following" | "projects" | "projectsV2" => field.empty_connection()?,
             _ => field.unsupported()?,

@@ -15,7 +15,7 @@ use crate::{
 
 /// A label, an assignee or a type, and why it was chosen.
 #[derive(Deserialize)]
-pub(super) struct Explained {
+pub(in crate::graph) struct Explained {
     #[serde(rename = "labelId", alias = "actorId", alias = "issueTypeId")]
     pub id: Option<String>,
     rationale: Option<String>,
@@ -29,7 +29,10 @@ impl Explained {
     }
 
     /// One list out of the two forms in which a mutation takes it, unless it was given neither.
-    pub(super) fn all(ids: Option<Vec<String>>, explained: Option<Vec<Self>>) -> Option<Vec<Self>> {
+    pub(in crate::graph) fn all(
+        ids: Option<Vec<String>>,
+        explained: Option<Vec<Self>>,
+    ) -> Option<Vec<Self>> {
         let is_given = ids.is_some() || explained.is_some();
         let plain = ids.into_iter().flatten().map(|id| Self::plain(Some(id)));
         is_given.then(|| plain.chain(explained.into_iter().flatten()).collect())
@@ -103,7 +106,9 @@ impl<'w> Graph<'w> {
             _ => return None,
         };
         let place = repo.place_of(id).ok().filter(|place| place.kind == kind)?;
-        self.tx.can_read_issue(repo, place.issue).then_some((repo, place))
+        let is_draft =
+            repo.pull(place.issue.number).is_ok_and(|pull| self.tx.is_others_draft(pull, id));
+        (self.tx.can_read_issue(repo, place.issue) && !is_draft).then_some((repo, place))
     }
 
     pub(in crate::graph) fn find_label(self, repo: Id, id: &str) -> Result<&'w Label> {
@@ -127,7 +132,7 @@ impl<'w> Graph<'w> {
         })
     }
 
-    pub(super) fn chosen_labels(
+    pub(in crate::graph) fn chosen_labels(
         self,
         repo: Id,
         labels: Vec<Explained>,
@@ -137,7 +142,7 @@ impl<'w> Graph<'w> {
         labels.into_iter().map(|label| label.choose(name)).collect()
     }
 
-    pub(super) fn chosen_users(self, users: Vec<Explained>) -> Result<Vec<Choice<Id>>> {
+    pub(in crate::graph) fn chosen_users(self, users: Vec<Explained>) -> Result<Vec<Choice<Id>>> {
         users
             .into_iter()
             .map(|user| user.choose(|id| self.find_assignee(id.unwrap_or_default())))
@@ -156,7 +161,7 @@ impl<'w> Graph<'w> {
     }
 
     /// The world has no projects, so no id names one.
-    pub(super) fn find_no_projects(self, ids: Option<Vec<String>>) -> Result<()> {
+    pub(in crate::graph) fn find_no_projects(self, ids: Option<Vec<String>>) -> Result<()> {
         ids.into_iter().flatten().try_for_each(|id| self.find(&id, |_| None))
     }
 

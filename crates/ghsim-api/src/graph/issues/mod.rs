@@ -18,6 +18,7 @@ use ghsim_core::{
 };
 use ghsim_graphql::{Field, Record, Value};
 
+pub(super) use self::inputs::Explained;
 use super::{Area, Failure, Graph, Node, Result};
 use crate::node_id::{Kind, NodeId};
 

@@ -2,13 +2,17 @@
 
 use ghsim_core::{
     Id, Number,
+    issues::IssueEdit,
     pulls::{NewPull, PullEdit},
 };
 use ghsim_graphql::{Field, Value};
 use serde::Deserialize;
 
 use super::{At, locate_pull};
-use crate::graph::{Result, Writer};
+use crate::{
+    graph::{Result, Writer, issues::Explained},
+    rest::nullable,
+};
 
 pub(super) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
     #[derive(Deserialize)]
@@ -63,9 +67,26 @@ pub(super) fn update<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         state: Option<String>,
         base_ref_name: Option<String>,
         maintainer_can_modify: Option<bool>,
+        assignee_ids: Option<Vec<String>>,
+        label_ids: Option<Vec<String>>,
+        #[serde(default, deserialize_with = "nullable")]
+        milestone_id: Option<Option<String>>,
+        project_ids: Option<Vec<String>>,
     }
-    let input: Input = field.input()?;
-    let (repo, number) = locate_pull(writer.graph(), &input.pull_request_id)?;
+    let (input, graph): (Input, _) = (field.input()?, writer.graph());
+    let (repo, number) = locate_pull(graph, &input.pull_request_id)?;
+    graph.find_no_projects(input.project_ids)?;
+    let milestone = |id: Option<String>| id.map(|id| graph.find_milestone(repo, &id)).transpose();
+    let triage = IssueEdit {
+        labels: Explained::all(input.label_ids, None)
+            .map(|labels| graph.chosen_labels(repo, labels))
+            .transpose()?,
+        assignees: Explained::all(input.assignee_ids, None)
+            .map(|users| graph.chosen_users(users))
+            .transpose()?,
+        milestone: input.milestone_id.map(milestone).transpose()?,
+        ..IssueEdit::default()
+    };
     let edit = PullEdit {
         title: input.title,
         body: input.body,
@@ -74,6 +95,7 @@ pub(super) fn update<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         maintainer_can_modify: input.maintainer_can_modify,
     };
     writer.tx.edit_pull(repo, number, edit)?;
+    writer.tx.update_issue(repo, number, triage)?;
     Ok(At::new(writer.graph(), repo, number)?.payload("UpdatePullRequestPayload").into())
 }
 

@@ -1,6 +1,7 @@
 //! The pull requests of a repository, a ref or a commit.
 
 use ghsim_core::{
+    Id,
     identity::Permission,
     pulls::{Pull, PullFilter, PullOrder},
     repos::Repo,
@@ -21,6 +22,20 @@ impl<'w> Graph<'w> {
         field: &Field,
     ) -> Result<Value<'w>> {
         connection(self, pulls.collect(), field)
+    }
+
+    pub(in crate::graph) fn pulls_by(self, author: Id, field: &Field) -> Result<Value<'w>> {
+        let pulls = self
+            .world()
+            .repos
+            .all()
+            .flat_map(|repo| repo.pulls.by_number.values().map(move |pull| (repo, pull)));
+        self.pulls(
+            pulls.filter(|(repo, pull)| {
+                repo.issue(pull.number).is_ok_and(|issue| issue.post.author == author)
+            }),
+            field,
+        )
     }
 
     pub(in crate::graph) fn ref_pulls_field(

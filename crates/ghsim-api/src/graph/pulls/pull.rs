@@ -130,7 +130,9 @@ impl<'w> Node<'w> for At<'w> {
             }
             _ => match self.viewer_field(field)? {
                 Some(value) => value,
-                None => field.unsupported()?,
+                None => graph
+                    .issue_field(repo, issue, field)?
+                    .map_or_else(|| field.unsupported(), Ok)?,
             },
         })
     }

@@ -62,7 +62,7 @@ impl<'w> Node<'w> for ReviewNode<'w> {
             "url" | "resourcePath" => {
                 at.page(field, format_args!("#pullrequestreview-{}", post.id))
             }
-            _ => field.unsupported()?,
+            _ => graph.post_field(repo, post, field)?.map_or_else(|| field.unsupported(), Ok)?,
         })
     }
 }

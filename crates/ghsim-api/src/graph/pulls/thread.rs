@@ -103,7 +103,9 @@ impl<'w> Node<'w> for CommentNode<'w> {
             "url" | "resourcePath" => at.page(field, format_args!("#discussion_r{}", post.id)),
             _ => match at.place_field(thread, field) {
                 Some(value) => value,
-                None => field.unsupported()?,
+                None => {
+                    graph.post_field(repo, post, field)?.map_or_else(|| field.unsupported(), Ok)?
+                }
             },
         })
     }

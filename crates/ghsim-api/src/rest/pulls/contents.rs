@@ -1,14 +1,15 @@
 //! A pull request's commits and files.
 
 use ghsim_core::{
-    Error, ErrorKind,
+    Error, ErrorKind, Result,
     pulls::{MAX_LISTED_COMMITS, MAX_LISTED_FILES, Pull},
     repos::Repo,
 };
 
 use super::named_pull;
 use crate::{
-    rest::{Call, Reply},
+    Response,
+    rest::{Call, Reply, repos},
     views,
 };
 
@@ -32,25 +33,23 @@ pub(super) fn list_files(call: &mut Call) -> Reply {
 }
 
 /// The diff or the patches, if the media type asks for either.
-pub(super) fn as_text(call: &Call, repo: &Repo, pull: &Pull) -> Option<Reply> {
-    if call.accepts("patch") {
-        return Some(Err(Error::unsupported("pulls/get as a patch")));
+pub(super) fn as_text(call: &Call, repo: &Repo, pull: &Pull) -> Result<Option<Response>> {
+    if !call.accepts("diff") && !call.accepts("patch") {
+        return Ok(None);
     }
-    call.accepts("diff").then(|| {
-        let objects = call.tx.world.objects(repo.id)?;
-        let files = pull.diff(objects)?;
-        if files.len() > MAX_DIFF_FILES {
-            return Err(too_large(format!(
-                "files ({MAX_DIFF_FILES}). Consider using 'List pull requests files' API or locally \
-                 cloning the repository instead."
-            )));
-        }
-        if files.iter().map(|file| file.text.lines().count()).sum::<usize>() > MAX_DIFF_LINES {
-            return Err(too_large(format!("lines ({MAX_DIFF_LINES})")));
-        }
-        let text: String = files.into_iter().map(|file| file.text).collect();
-Ok(crate::exchange::response(http::StatusCode::OK, "application/vnd.github.diff; charset=utf-8", text))
-    })
+    let objects = call.tx.world.objects(repo.id)?;
+    let files = pull.diff(objects)?;
+    if files.len() > MAX_DIFF_FILES {
+        return Err(too_large(format!(
+            "files ({MAX_DIFF_FILES}). Consider using 'List pull requests files' API or locally \
+             cloning the repository instead."
+        )));
+    }
+    if files.iter().map(|file| file.text.lines().count()).sum::<usize>() > MAX_DIFF_LINES {
+        return Err(too_large(format!("lines ({MAX_DIFF_LINES})")));
+    }
+    let commits: Vec<_> = pull.commits(objects)?.into_iter().map(|(oid, _)| oid).collect();
+    repos::as_text(call, &files, &commits)
 }
 
 fn too_large(limit: String) -> Error {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{contents, named_pull, pull_key};
 use crate::{
     exchange::set_header,
-    rest::{Call, Reply, call::nullable},
+    rest::{Call, Reply, call::nullable, repos::named_commit},
     views,
 };
 
@@ -52,9 +52,7 @@ pub(super) fn list(call: &mut Call) -> Reply {
 
 pub(super) fn list_with_commit(call: &mut Call) -> Reply {
     let (repo, world, name) = (call.repo()?, &call.tx.world, call.param("commit_sha"));
-    let oid = world
-        .resolve_commit(repo, name)
-        .ok_or_else(|| Error::invalid(format!("No commit found for SHA: {name}")))?;
+    let oid = named_commit(call, "commit_sha")?;
     let mut pulls = world.pulls_with_commit(repo, oid)?;
     if repo.branch(name).is_some() && name != repo.settings.default_branch {
         pulls = world.pulls_from(repo, name);
@@ -66,8 +64,8 @@ pub(super) fn list_with_commit(call: &mut Call) -> Reply {
 
 pub(super) fn get(call: &mut Call) -> Reply {
     let (repo, pull) = named_pull(call)?;
-    contents::as_text(call, repo, pull)
-        .unwrap_or_else(|| call.ok(|out| views::pull_request(out, repo, pull)))
+    contents::as_text(call, repo, pull)?
+        .map_or_else(|| call.ok(|out| views::pull_request(out, repo, pull)), Ok)
 }
 
 pub(super) fn create(call: &mut Call) -> Reply {

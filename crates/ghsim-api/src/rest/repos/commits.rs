@@ -162,7 +162,7 @@ pub(super) fn zipball(call: &mut Call) -> Reply {
     archive(call, "legacy.zip")
 }
 
-pub(super) fn named_commit(call: &Call, parameter: &str) -> Result<Oid> {
+pub(in crate::rest) fn named_commit(call: &Call, parameter: &str) -> Result<Oid> {
     let (repo, revision) = (call.repo()?, call.param(parameter));
     repo.require_content()?;
     call.tx
@@ -184,7 +184,11 @@ fn archive(call: &Call, format: &str) -> Reply {
 }
 
 /// The answer in the `diff` or `patch` media type, if one is asked for.
-fn as_text(call: &Call, files: &[FileDiff], commits: &[Oid]) -> Result<Option<Response>> {
+pub(in crate::rest) fn as_text(
+    call: &Call,
+    files: &[FileDiff],
+    commits: &[Oid],
+) -> Result<Option<Response>> {
     let (content_type, text) = if call.accepts("diff") {
         (
             "application/vnd.github.diff; charset=utf-8",

@@ -10,6 +10,7 @@ mod refs;
 mod releases;
 mod repository;
 
+pub(super) use commits::{as_text, named_commit};
 pub(super) use redirect::moved;
 
 use super::{Operation, op};

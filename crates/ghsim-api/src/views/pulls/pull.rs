@@ -123,7 +123,8 @@ fn conversation(out: &mut Json, repo: &Repo, issue: &Issue) {
     let post = &issue.post;
     out.put("number", issue.number);
     out.put("state", if issue.is_open() { "open" } else { "closed" });
-    out.put("locked", false);
+    out.put("locked", issue.lock.is_some());
+    out.put("active_lock_reason", issue.lock_reason());
     out.put("title", &issue.title);
     out.object("user", |out| simple_user(out, post.author));
     out.body(Some(&*post.body).filter(|body| !body.is_empty()));
@@ -136,7 +137,9 @@ fn conversation(out: &mut Json, repo: &Repo, issue: &Issue) {
     out.list("assignees", issue.assignees.iter().copied(), simple_user);
     let labels = issue.labels.iter().filter_map(|id| repo.label(*id).ok());
     out.list("labels", labels, |out, label| views::label(out, repo, label));
-    out.put("milestone", crate::json::Null);
+    out.object_or_null("milestone", repo.milestone_of(issue), |out, milestone| {
+        views::milestone(out, repo, milestone)
+    });
     out.put("author_association", <&str>::from(out.world().association(post.author, repo)));
 }
 

@@ -43,6 +43,7 @@ pub(crate) fn pull_request_review_comment(
     out.put("original_commit_id", original.commit);
     out.put("created_at", post.created);
     out.put("updated_at", post.updated);
+    out.object("reactions", |out| views::reaction_rollup(out, post, &url));
     out.put("start_line", current.and_then(|at| at.start).map(|(_, line)| line));
     out.put("original_start_line", original.start.map(|(_, line)| line));
     out.put("start_side", original.start.map(|(side, _)| <&str>::from(side)));

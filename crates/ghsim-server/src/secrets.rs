@@ -1,10 +1,9 @@
 //! Keeps credentials out of the call log.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::ops::Range;
 
 use ghsim_core::World;
-use regex::Regex;
 use serde_json::{Map, Value};
 
 use crate::Call;
@@ -25,30 +24,36 @@ const SECRET_KEYS: [&str; 9] = [
     "token",
 ];
 const TOKEN_PREFIXES: [&str; 6] = ["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"];
-
-static ANY_TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(&format!("({})[A-Za-z0-9_]{{36,}}", TOKEN_PREFIXES.join("|"))).ok()
-});
+const SHORTEST_TOKEN_BODY: usize = 36;
 
 /// Names by value. A credential stays known after the world has revoked it.
 #[derive(Default)]
-pub(crate) struct Secrets(BTreeMap<String, String>);
+pub(crate) struct Secrets {
+    /// Those in the form of a GitHub token, which are found by that form however many there are.
+    tokens: BTreeMap<String, String>,
+    others: BTreeMap<String, String>,
+    /// How many tokens the world had when it was last read.
+    last_count: usize,
+}
 
 impl Secrets {
     pub(crate) fn add(&mut self, name: &str, value: &str) {
-        if value.len() >= SHORTEST && !self.0.contains_key(value) {
-            self.0.insert(value.to_owned(), name.to_owned());
+        let names = if find_token(value) == Some(0..value.len()) { &mut self.tokens } else { &mut self.others };
+        if value.len() >= SHORTEST && !names.contains_key(value) {
+            names.insert(value.to_owned(), name.to_owned());
         }
     }
 
+    /// Call it before and after each change, so that a token made and a token revoked never cancel out.
     pub(crate) fn learn(&mut self, world: &World) {
-        for (value, token) in world.identities.tokens.iter() {
-            self.add(&token.name, value);
+        let tokens = &world.identities.tokens;
+        if std::mem::replace(&mut self.last_count, tokens.len()) != tokens.len() {
+            tokens.iter().for_each(|(value, token)| self.add(&token.name, value));
         }
     }
 
     pub(crate) fn named_values(&self) -> Vec<(String, String)> {
-        self.0.iter().map(|(value, name)| (name.clone(), value.clone())).collect()
+        self.tokens.iter().chain(&self.others).map(|(value, name)| (name.clone(), value.clone())).collect()
     }
 
     pub(crate) fn redact(&self, call: &mut Call) {
@@ -66,7 +71,7 @@ impl Secrets {
     }
 
     fn in_map(&self, map: &mut Map<String, Value>, by_key: bool) {
-        let is_telling = |key: &String| self.0.keys().any(|secret| key.contains(secret.as_str()));
+        let is_telling = |key: &String| find_token(key).is_some() || self.others.keys().any(|value| key.contains(value.as_str()));
         if map.keys().any(is_telling) {
             let entries = std::mem::take(map).into_iter();
             map.extend(entries.map(|(mut key, value)| {
@@ -77,7 +82,7 @@ impl Secrets {
         for (key, value) in map {
             match value {
                 Value::String(text) if by_key && SECRET_KEYS.contains(&key.as_str()) => {
-                    *text = self.0.get(text).map_or(HIDDEN.to_owned(), |name| label(name));
+                    *text = self.label(text);
                 }
                 _ => self.in_json(value, by_key),
             }
@@ -95,22 +100,36 @@ impl Secrets {
 
     fn in_text(&self, text: &mut String) {
         // In this order a value comes before any that is a prefix of it.
-        for (value, name) in self.0.iter().rev() {
+        for value in self.others.keys().rev() {
             if text.contains(value.as_str()) {
-                *text = text.replace(value.as_str(), &label(name));
+                *text = text.replace(value.as_str(), &self.label(value));
             }
         }
         // A token that is not this world's may be a real one.
-        if TOKEN_PREFIXES.iter().any(|prefix| text.contains(prefix))
-            && let Some(pattern) = &*ANY_TOKEN
-        {
-            *text = pattern.replace_all(text, HIDDEN).into_owned();
+        let (mut clean, mut rest) = (String::new(), text.as_str());
+        while let Some(token) = find_token(rest) {
+            clean += &rest[..token.start];
+            clean += &self.label(&rest[token.clone()]);
+            rest = &rest[token.end..];
         }
+        if !clean.is_empty() {
+            *text = clean + rest;
+        }
+    }
+
+    fn label(&self, value: &str) -> String {
+        let name = self.tokens.get(value).or_else(|| self.others.get(value));
+        name.map_or(HIDDEN.to_owned(), |name| format!("[credential {name}]"))
     }
 }
 
-fn label(name: &str) -> String {
-    format!("[credential {name}]")
+/// The first thing in the form of a GitHub token.
+fn find_token(text: &str) -> Option<Range<usize>> {
+    text.match_indices('g').find_map(|(start, _)| {
+        let body = TOKEN_PREFIXES.iter().find_map(|prefix| text[start..].strip_prefix(prefix))?;
+        let length = body.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+        (length >= SHORTEST_TOKEN_BODY).then(|| start..text.len() - body.len() + length)
+    })
 }
 
 /// `gh secret set NAME --body VALUE`.

@@ -1,9 +1,10 @@
-use std::io::Read;
+use std::io::{IsTerminal, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
 use anyhow::Result;
 use ghsim_server::{Call, Fleet, Options, Ready};
+use tempfile::NamedTempFile;
 
 use crate::exit::Exit;
 use crate::findings;
@@ -41,11 +42,12 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     if !args.bind.is_loopback() {
         terminal::warning(format_args!("{} is open to other machines, without TLS", args.bind));
     }
-    if args.json {
+    let _script = if args.json {
         terminal::data(serde_json::to_string(&ready)?)?;
+        None
     } else {
-        greet(&ready)?;
-    }
+        greet(&ready)?
+    };
 
     runtime.block_on(async {
         tokio::select! {
@@ -67,18 +69,26 @@ fn tell_findings(options: &mut Options) {
     }));
 }
 
-/// The variables go to stdout as a script, so that `ghsim serve > env.sh` is ready to be sourced.
-fn greet(ready: &Ready) -> Result<()> {
-    let mut script = Vec::new();
-    for (name, value) in &ready.env {
-        script.push(format!("export {}={}", shlex::try_quote(name)?, shlex::try_quote(value)?));
-    }
-    terminal::data(script.join("\n"))?;
-    terminal::say(format_args!("\n{BOLD}ghsim is serving at {}{BOLD:#}", ready.url));
-    terminal::say(format_args!("Control key: {}", ready.control_key));
-    terminal::say("A shell with the variables on stdout finds this world at github.com.");
+/// Gives the variables as a script: on stdout, or in a file where they would only fill a screen.
+fn greet(ready: &Ready) -> Result<Option<NamedTempFile>> {
+    let export = |(name, value): (&String, &String)| {
+        anyhow::Ok(format!("export {}={}", shlex::try_quote(name)?, shlex::try_quote(value)?))
+    };
+    let script = ready.env.iter().map(export).collect::<Result<Vec<_>>>()?.join("\n");
+    let (file, advice) = if std::io::stdout().is_terminal() {
+        let mut file = tempfile::Builder::new().prefix("ghsim-").suffix(".sh").tempfile()?;
+        writeln!(file, "{script}")?;
+        let advice = format!(". {}", shlex::try_quote(&file.path().to_string_lossy())?);
+        (Some(file), advice)
+    } else {
+        terminal::data(script)?;
+        (None, "source what was printed on stdout".to_owned())
+    };
+    terminal::say(format_args!("{BOLD}ghsim is serving at {}{BOLD:#}", ready.url));
+    terminal::say(format_args!("  For gh and git  {advice}"));
+    terminal::say(format_args!("  Control key     {}", ready.control_key));
     terminal::say(format_args!("{DIM}Findings appear here. Ctrl-C ends the world.{DIM:#}"));
-    Ok(())
+    Ok(file)
 }
 
 async fn stdin_closed() {

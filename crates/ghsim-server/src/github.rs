@@ -37,14 +37,22 @@ enum Progress {
 
 impl Sim {
     pub(crate) fn answer_as_github(&self, incoming: ghsim_net::Request) -> BoxFuture<Reply> {
-        let work = self.work();
+        let (sim, work) = (self.clone(), self.work());
+        let uri = incoming.uri.clone();
         // On a task of its own, a request is finished and logged even if its client leaves.
         let visit = self.0.runtime.spawn({
-            let (sim, work) = (self.clone(), work.clone());
+            let (sim, work) = (sim.clone(), work.clone());
             async move { (sim.visit(incoming).await, work).0 }
         });
         Box::pin(async move {
-            let (reply, delay) = visit.await.unwrap_or((Reply::Reset, Duration::ZERO));
+            let (reply, delay) = visit.await.unwrap_or_else(|_| {
+                let mut answer = Answer::default();
+                let response = internal_error(uri.path(), &mut answer);
+                let (path, status) =
+                    (Some(uri.path().to_owned()), Some(response.status().as_u16()));
+                sim.record(Call { path, status, findings: answer.findings, ..Call::default() });
+                (Reply::Whole(response), Duration::ZERO)
+            });
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
             }
@@ -119,7 +127,7 @@ impl Sim {
     /// The API's answer, and the world as it would leave it.
     fn ask(&self, before: &World, request: &Request) -> (World, Answer) {
         let mut world = before.clone();
-        match catch_unwind(AssertUnwindSafe(|| self.0.options.api.answer(&mut world, request))) {
+        match catch_unwind(AssertUnwindSafe(|| self.0.api.read().answer(&mut world, request))) {
             Ok(answer) => (world, answer),
             Err(_) => {
                 let mut answer = Answer::default();
@@ -314,7 +322,7 @@ async fn finish(deferred: Deferred, answer: &mut Answer) -> Response {
 }
 
 fn internal_error(what: &str, answer: &mut Answer) -> Response {
-    let message = format!("internal error in ghsim: {what} panicked; the world is unchanged");
+    let message = format!("internal error in ghsim: {what} panicked");
     answer.findings.push(Finding::new(FindingKind::Unsupported, &message));
     rest_error(StatusCode::INTERNAL_SERVER_ERROR, &message)
 }

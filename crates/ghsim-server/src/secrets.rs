@@ -38,7 +38,11 @@ pub(crate) struct Secrets {
 
 impl Secrets {
     pub(crate) fn add(&mut self, name: &str, value: &str) {
-        let names = if find_token(value) == Some(0..value.len()) { &mut self.tokens } else { &mut self.others };
+        let names = if find_token(value) == Some(0..value.len()) {
+            &mut self.tokens
+        } else {
+            &mut self.others
+        };
         if value.len() >= SHORTEST && !names.contains_key(value) {
             names.insert(value.to_owned(), name.to_owned());
         }
@@ -53,7 +57,11 @@ impl Secrets {
     }
 
     pub(crate) fn named_values(&self) -> Vec<(String, String)> {
-        self.tokens.iter().chain(&self.others).map(|(value, name)| (name.clone(), value.clone())).collect()
+        self.tokens
+            .iter()
+            .chain(&self.others)
+            .map(|(value, name)| (name.clone(), value.clone()))
+            .collect()
     }
 
     pub(crate) fn redact(&self, call: &mut Call) {
@@ -71,7 +79,10 @@ impl Secrets {
     }
 
     fn in_map(&self, map: &mut Map<String, Value>, by_key: bool) {
-        let is_telling = |key: &String| find_token(key).is_some() || self.others.keys().any(|value| key.contains(value.as_str()));
+        let is_telling = |key: &String| {
+            find_token(key).is_some()
+                || self.others.keys().any(|value| key.contains(value.as_str()))
+        };
         if map.keys().any(is_telling) {
             let entries = std::mem::take(map).into_iter();
             map.extend(entries.map(|(mut key, value)| {
@@ -127,7 +138,8 @@ impl Secrets {
 fn find_token(text: &str) -> Option<Range<usize>> {
     text.match_indices('g').find_map(|(start, _)| {
         let body = TOKEN_PREFIXES.iter().find_map(|prefix| text[start..].strip_prefix(prefix))?;
-        let length = body.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+        let length =
+            body.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
         (length >= SHORTEST_TOKEN_BODY).then(|| start..text.len() - body.len() + length)
     })
 }

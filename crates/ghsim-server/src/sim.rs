@@ -1,11 +1,11 @@
 //! A world on a port: starting it, reading it, changing it and ending it.
 
 use std::collections::BTreeSet;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use ghsim_api::Finding;
+use ghsim_api::{Api, Finding};
 use ghsim_core::identity::Actor;
 use ghsim_core::{Effect, Event, Tx, World};
 use ghsim_net::{Authority, HostPattern, Outbound, Port};
@@ -39,6 +39,7 @@ pub struct Sim(pub(crate) Arc<Shared>);
 pub(crate) struct Shared {
     pub(crate) seed: Seed,
     pub(crate) options: Options,
+    pub(crate) api: RwLock<Api>,
     pub(crate) allowed: Vec<HostPattern>,
     pub(crate) routing: Routing,
     pub(crate) runtime: Handle,
@@ -66,7 +67,7 @@ pub(crate) struct State {
 
 impl Server {
     /// The port answers as soon as this returns. `runtime` needs its I/O and time drivers.
-    pub fn start(runtime: &Handle, seed: Seed, options: Options) -> Result<Self> {
+    pub fn start(runtime: &Handle, seed: Seed, mut options: Options) -> Result<Self> {
         let mut allowed = options.allow.clone();
         for host in &seed.setup.network.allow {
             allowed.push(host.parse().map_err(|error| host.error(format!("{error}")))?);
@@ -104,6 +105,7 @@ impl Server {
             secrets: Secrets::default(),
         };
         let sim = Sim(Arc::new(Shared {
+            api: RwLock::new(std::mem::take(&mut options.api)),
             seed,
             options,
             allowed,
@@ -119,6 +121,9 @@ impl Server {
             state: Mutex::new(state),
         }));
         sim.hide("control key", sim.control_key());
+        for name in sim.0.seed.env_secrets() {
+            sim.hide(name, &std::env::var(name).unwrap_or_default());
+        }
 
         let door = Arc::new(Door(sim.clone()));
         let port = Port::open(runtime, listener, door, authority, Arc::new(way_out()))?;
@@ -128,6 +133,10 @@ impl Server {
             for listener in isolation.listen(&Vec::from_iter(ports))? {
                 port.adopt(listener, None)?;
             }
+        }
+        // Children are always routed to 127.0.0.1.
+        if !address.ip().is_unspecified() && address.ip() != Ipv4Addr::LOCALHOST {
+            port.adopt(Port::bind((Ipv4Addr::LOCALHOST, address.port()).into())?, None)?;
         }
         if let Some(socket) = &sim.0.routing.gh_socket {
             port.listen_unix(socket, None)?;
@@ -166,6 +175,8 @@ impl Drop for Server {
     /// Tasks, mounts and subscribers may hold handles, which would keep the world for ever.
     fn drop(&mut self) {
         self.0.ended.send_replace(true);
+        // It owns a temporary folder, and the process may exit before the last handle goes.
+        *self.0.api.write() = Api::default();
         let mounts = std::mem::take(&mut *self.0.mounts.write());
         let subscribers = std::mem::take(&mut self.lock().subscribers);
         drop((mounts, subscribers));
@@ -177,7 +188,7 @@ impl Sim {
     pub fn url(&self) -> String {
         let mut address = self.0.address;
         if address.ip().is_unspecified() {
-            address.set_ip(std::net::Ipv4Addr::LOCALHOST.into());
+            address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
         format!("http://{address}")
     }
@@ -304,9 +315,10 @@ impl Sim {
 
     /// Makes `world` the world, and tells subscribers of the events that led to it.
     pub(crate) fn keep(&self, state: &mut State, world: World, events: Vec<Event>) -> Vec<Effect> {
+        // Should this panic, nothing has changed yet.
+        let effects = events.iter().map(Event::effect).collect();
         state.secrets.learn(&state.world);
         state.world = world;
-        let effects = events.iter().map(Event::effect).collect();
         if !events.is_empty() {
             self.announce(state, &News::Events(events));
         }

@@ -118,7 +118,7 @@ impl Sim {
         self.server.token(name).map_err(Error::new)
     }
 
-    /// What to lay over a child's variables. An empty value stands for a variable to take away.
+    /// What to lay over a child's variables. One that would lead to the real GitHub is set empty.
     pub fn env(&self) -> BTreeMap<String, String> {
         self.viewer.overlay()
     }

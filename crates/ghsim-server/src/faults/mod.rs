@@ -247,6 +247,7 @@ impl<'a> Sighting<'a> {
                 FaultAction::GraphQlError { path, .. } if !path.is_empty() => {
                     spoil::holds(&self.answer.response, path)
                 }
+                FaultAction::InsecureRedirect => self.answer.response.status().is_redirection(),
                 _ => true,
             }
     }

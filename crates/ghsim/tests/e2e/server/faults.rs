@@ -223,3 +223,14 @@ fn a_push_can_lose_a_race() {
     .fails_with("rejected");
     hub.sh("cd app; git pull --rebase; git push; test -f theirs").ok();
 }
+
+#[test]
+fn a_redirect_can_lose_its_https() {
+    let hub = hub("{match: GET /**, kind: insecure_redirect, times: 1}");
+    hub.get("/user").ok();
+    let location =
+        || hub.get("/repos/acme/app/tarball/main").status(302).header("location").to_owned();
+    let (insecure, usual) = (location(), location());
+    assert!(insecure.starts_with("http://") && usual.starts_with("https://"), "{insecure} {usual}");
+    hub.anonymous().get(&insecure).status(200);
+}

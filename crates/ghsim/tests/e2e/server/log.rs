@@ -1,5 +1,5 @@
 use super::{LABELS, calls};
-use crate::support::{Hub, assert_has, json};
+use crate::support::{Folder, Hub, assert_has, json};
 
 #[test]
 fn each_door_has_its_line() {
@@ -73,4 +73,13 @@ fn parallel_writers_lose_nothing() {
     });
     let names = hub.get(&format!("{LABELS}?per_page=100")).each("", "name");
     assert_eq!((names.as_array().unwrap().len(), hub.effects().len()), (64, 64));
+}
+
+#[test]
+fn a_secret_from_the_environment_is_logged_by_its_name() {
+    let folder = Folder::new();
+    folder.write("w.yaml", "repos: {acme/app: {secrets: {KEY: {env: REAL_KEY}}}}");
+    folder.sh("REAL_KEY=correct-horse ghsim exec w.yaml --log log -- gh label create a -d correct-horse").ok();
+    let log = folder.read("log");
+    assert!(log.contains("[credential REAL_KEY]") && !log.contains("correct-horse"), "{log}");
 }

@@ -241,3 +241,12 @@ fn every_route_of_the_description_is_served() {
         }
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_world_on_another_address_is_still_where_its_variables_point() {
+    let served = Served::start("--bind 127.0.0.2");
+    let world = &served.first;
+    assert!(world.url.starts_with("http://127.0.0.2:") && world.has_label("bug"));
+    Client::new(world.ready["env"]["GH_SIM_URL"].as_str().unwrap()).get("/users/octocat").ok();
+}

@@ -18,6 +18,7 @@ pub(super) struct Page<T> {
     /// Of the whole list.
     pub total: usize,
     pub number: usize,
+    pub size: usize,
     last: usize,
 }
 
@@ -83,7 +84,7 @@ impl Call<'_> {
             _ => rest.count(),
         };
         let total = before + items.len() + after;
-        Page { items, total, number, last: total.div_ceil(size).max(1) }
+        Page { items, total, number, size, last: total.div_ceil(size).max(1) }
     }
 
     pub(super) fn linked<T>(&self, page: &Page<T>, mut response: Response) -> Response {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::{Grant, Level, OrgRole, Permission, Permissions};
+use super::{ACTIONS_APP, Grant, Level, OrgRole, Permission, Permissions};
 use crate::{Error, ErrorKind, Id, Result, Tx, World, repos::Repo};
 
 #[derive(
@@ -196,6 +196,8 @@ impl Tx {
         match &*self.actor.grant {
             Grant::FineGrained { repos: Some(ids), .. }
             | Grant::Installation { repos: Some(ids), .. } => ids.contains(&repo.id),
+            // Actions is installed everywhere.
+            Grant::Installation { app: ACTIONS_APP, .. } => true,
             Grant::Installation { app, installation, .. } => {
                 let found = self.world.installation_on(*app, repo);
                 found.is_some_and(|found| installation.is_none_or(|id| id == found.id))

@@ -1,8 +1,8 @@
 use super::{
-    Query,
+    Query, Words,
     filter::{Meaning, Vocabulary, count, sort, test, unbuilt},
 };
-use crate::{Result, Tx, repos::Repo};
+use crate::{Result, Tx, issues::Label, repos::Repo};
 
 impl Tx {
     pub fn search_repos(&self, query: &Query) -> Result<Vec<&Repo>> {
@@ -85,4 +85,22 @@ fn open_with_label(repo: &Repo, name: &str) -> usize {
     let Some(label) = repo.label_named(name) else { return 0 };
     let open = repo.issues.open.iter().filter_map(|number| repo.issue(*number).ok());
     open.filter(|issue| repo.labels_on(issue).any(|own| own.id == label.id)).count()
+}
+impl Repo {
+    /// Labels have no qualifiers: every word must be in the name or the description.
+    pub fn search_labels(&self, query: &Query) -> Vec<&Label> {
+        let words: Vec<_> = query.words().into_iter().map(Words::new).collect();
+        let holds = |label: &&Label| {
+            let text =
+                format!("{} {}", label.name, label.description.as_deref().unwrap_or_default());
+            words.iter().all(|words| words.are_in(&text))
+        };
+        let mut found: Vec<_> = self.issues.labels.values().filter(holds).collect();
+        match query.sort.as_deref() {
+            Some("created") => sort(query, &mut found, |label| (label.created, label.id)),
+            Some("updated") => sort(query, &mut found, |label| (label.updated, label.id)),
+            _ => {}
+        }
+        found
+    }
 }

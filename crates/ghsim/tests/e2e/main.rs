@@ -9,10 +9,12 @@ mod support;
 
 mod checks;
 mod children;
+mod identity;
 mod issues;
 mod paging;
 mod pulls;
 mod repos;
 mod scenarios;
+mod search;
 mod server;
 mod world_commands;

@@ -47,6 +47,10 @@ impl Api {
         let visit = Visit { request, site: &site, host, path, answer: &mut answer };
         match host {
             Host::Api | Host::Uploads => self.answer_metered(world, tx, visit),
+            Host::Files => {
+                let tx = Tx::begin(world, Actor::anonymous(), request.real_now);
+                keep(web::files::answer(tx, visit), world, &mut answer);
+            }
             _ => keep(web::answer(&self.git, tx, visit), world, &mut answer),
         }
         answer

@@ -28,3 +28,4 @@ pub use exchange::{Answer, Deferred, Distortion, Request, Response, Via};
 pub use finding::{Finding, FindingKind};
 pub use ghsim_graphql::{FieldError, InjectedError, Page, Schema};
 pub use site::{Host, Site};
+pub use web::files::service_env;

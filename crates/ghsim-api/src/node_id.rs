@@ -36,6 +36,10 @@ pub(crate) enum Kind {
     DiscussionCategory,
     #[strum(serialize = "DC")]
     DiscussionComment,
+    #[strum(serialize = "EN")]
+    Environment,
+    #[strum(serialize = "GA")]
+    Gate,
     #[strum(serialize = "I")]
     Issue,
     #[strum(serialize = "IC")]
@@ -80,6 +84,10 @@ pub(crate) enum Kind {
     RepositoryTopic,
     #[strum(serialize = "RR")]
     ReviewRequest,
+    #[strum(serialize = "STA")]
+    Status,
+    #[strum(serialize = "SCR")]
+    StatusCheckRollup,
     #[strum(serialize = "SC")]
     StatusContext,
     #[strum(serialize = "TA")]

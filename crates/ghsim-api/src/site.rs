@@ -57,7 +57,9 @@ impl Site {
             "uploads.github.com" => Host::Uploads,
             "raw.githubusercontent.com" => Host::Raw,
             "codeload.github.com" => Host::Codeload,
-            "objects.githubusercontent.com" => Host::Files,
+            "objects.githubusercontent.com" | "results-receiver.actions.githubusercontent.com" => {
+                Host::Files
+            }
             _ if name.ends_with(".githubusercontent.com") || name.ends_with(".github.com") => {
                 Host::Other
             }

@@ -1,5 +1,6 @@
 //! The GraphQL door. Each of GitHub's object types is a [`Node`] that borrows from the world.
 
+mod actions;
 mod checks;
 mod identity;
 mod issues;
@@ -23,8 +24,15 @@ use crate::{
     Finding, FindingKind, Via, api::Visit, audit, exchange::json_response, rest::error_response,
 };
 
-const AREAS: &[Area] =
-    &[checks::AREA, identity::AREA, issues::AREA, pulls::AREA, repos::AREA, search::AREA];
+const AREAS: &[Area] = &[
+    actions::AREA,
+    checks::AREA,
+    identity::AREA,
+    issues::AREA,
+    pulls::AREA,
+    repos::AREA,
+    search::AREA,
+];
 
 pub(crate) fn answer(
     schema: Option<&Schema>,

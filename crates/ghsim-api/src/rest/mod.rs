@@ -1,5 +1,6 @@
 //! The REST door. The spec routes and validates; a handler is registered under its operation id.
 
+mod actions;
 mod call;
 mod checks;
 mod errors;
@@ -24,6 +25,7 @@ use self::call::Call;
 use crate::{Finding, Response, api::Visit, exchange::set_header};
 
 const AREAS: &[&[Operation]] = &[
+    actions::OPERATIONS,
     checks::OPERATIONS,
     identity::OPERATIONS,
     issues::OPERATIONS,

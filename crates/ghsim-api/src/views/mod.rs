@@ -1,8 +1,10 @@
 //! The shapes of REST answers and webhook payloads. A view is named after its schema in the spec.
 
+mod actions;
+mod checks;
 mod identity;
 mod issues;
 mod pulls;
 mod repos;
 
-pub(crate) use self::{identity::*, issues::*, pulls::*, repos::*};
+pub(crate) use self::{actions::*, checks::*, identity::*, issues::*, pulls::*, repos::*};

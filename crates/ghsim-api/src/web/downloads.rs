@@ -6,7 +6,7 @@ use ghsim_core::{
 };
 use http::StatusCode;
 
-use super::{archive, decoded, found, pass};
+use super::{archive, decoded, files, found, pass};
 use crate::{Request, Response, Site, api::Visit, exchange::response, site::escaped};
 
 pub(super) fn answer(tx: &mut Tx, visit: &Visit<'_>) -> Result<Response> {
@@ -71,19 +71,7 @@ pub(crate) fn asset_redirect(
     asset: Id,
 ) -> Result<Response> {
     tx.count_download(repo, asset)?;
-    Ok(found(request, &pass::signed(tx, &site.files, &format!("/assets/{repo}/{asset}"))))
-}
-
-pub(super) fn asset(tx: &Tx, visit: &Visit<'_>) -> Result<Response> {
-    let ids = visit.path.strip_prefix("/assets/").and_then(|ids| ids.split_once('/'));
-    let (repo, asset) = ids
-        .and_then(|(repo, asset)| repo.parse().ok().zip(asset.parse().ok()))
-        .ok_or_else(Error::not_found)?;
-    if !pass::has_pass(tx, visit) {
-        return Err(Error::new(ghsim_core::ErrorKind::Forbidden, "Request has expired"));
-    }
-    let (_, asset) = tx.world.repo(repo)?.asset(asset)?;
-    Ok(response(StatusCode::OK, "application/octet-stream", asset.content.0.clone()))
+    Ok(files::redirect(site, request, tx, &format!("/assets/{repo}/{asset}"), pass::SECONDS))
 }
 
 /// These links take no token, so an asset of a private repository must be asked of the API.

@@ -2,6 +2,7 @@
 
 mod archive;
 mod downloads;
+pub(crate) mod files;
 mod git;
 mod pass;
 mod raw;
@@ -46,9 +47,6 @@ fn serve(mut tx: Tx, visit: &mut Visit<'_>) -> Result<Tx> {
         (Host::Raw, &Method::GET | &Method::HEAD) => visit.answer.response = raw::file(&tx, visit)?,
         (Host::Codeload, &Method::GET | &Method::HEAD) => {
             visit.answer.deferred = Some(archive::download(&tx, visit)?)
-        }
-        (Host::Files, &Method::GET | &Method::HEAD) => {
-            visit.answer.response = downloads::asset(&tx, visit)?
         }
         (Host::Web, &Method::GET | &Method::HEAD) => {
             visit.answer.response = downloads::answer(&mut tx, visit)?

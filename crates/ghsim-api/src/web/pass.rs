@@ -2,9 +2,10 @@
 
 use ghsim_core::{Error, Result, Tx, identity::Permission, repos::Repo};
 
+use super::files::{is_signed, sign};
 use crate::api::Visit;
 
-const SECONDS: i64 = 300;
+pub(super) const SECONDS: i64 = 300;
 
 /// The URL of `path` on a host, with a pass if the repository is private.
 pub(crate) fn with_pass(viewer: Option<&Tx>, repo: &Repo, host: &str, path: &str) -> String {
@@ -28,26 +29,22 @@ pub(super) fn admit<'w, 'v>(tx: &'w Tx, visit: &Visit<'v>) -> Result<(&'w Repo, 
     }
 }
 
-fn pass(path: &str, expires: i64) -> String {
-    format!(
-        "{expires}-{}",
-        hex::encode(
-            &ring::digest::digest(&ring::digest::SHA256, format!("{expires} {path}").as_bytes())
-                .as_ref()[..16]
-        )
-    )
+fn claim(path: &str, expires: i64) -> String {
+    format!("{expires} {path}")
 }
 
-pub(super) fn has_pass(tx: &Tx, visit: &Visit<'_>) -> bool {
+fn has_pass(tx: &Tx, visit: &Visit<'_>) -> bool {
     let is_valid = |shown: &str| {
-        let expires = shown.split('-').next().and_then(|seconds| seconds.parse().ok());
-        expires.is_some_and(|expires| {
-            tx.world.lapsed(tx.real_now) < expires && shown == pass(visit.path, expires)
+        let Some((expires, signature)) = shown.split_once('-') else { return false };
+        expires.parse().is_ok_and(|expires| {
+            tx.world.lapsed(tx.real_now) < expires
+                && is_signed(&claim(visit.path, expires), signature)
         })
     };
     visit.request.query.split('&').filter_map(|pair| pair.strip_prefix("token=")).any(is_valid)
 }
 
-pub(super) fn signed(tx: &Tx, host: &str, path: &str) -> String {
-    format!("{host}{path}?token={}", pass(path, tx.world.lapsed(tx.real_now) + SECONDS))
+fn signed(tx: &Tx, host: &str, path: &str) -> String {
+    let expires = tx.world.lapsed(tx.real_now) + SECONDS;
+    format!("{host}{path}?token={expires}-{}", sign(&claim(path, expires)))
 }

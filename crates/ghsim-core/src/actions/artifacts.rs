@@ -1,11 +1,8 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{Content, StoreChange};
+use super::{Content, RETENTION, StoreChange, Upload};
 use crate::{Error, ErrorKind, Id, Number, Result, Time, Tx, repos::Repo};
-
-/// In seconds: both the default and the most.
-const RETENTION: i64 = 90 * 24 * 60 * 60;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Artifact {
@@ -15,8 +12,9 @@ pub struct Artifact {
     /// The job that uploaded it.
     pub job: Id,
     pub name: String,
-    /// A zip archive.
+    /// A zip archive, unless it is one bare file of `media_type`.
     pub content: Content,
+    pub media_type: Option<String>,
     pub created: Time,
     pub expires: Time,
 }
@@ -72,10 +70,41 @@ impl Tx {
         let (run, attempt) = self.world.repo(repo)?.job(job).map(|job| (job.run, job.attempt))?;
         let (id, name, created) = (self.world.new_id(), name.into(), self.now);
         let expires = created.plus(retention.unwrap_or(RETENTION).min(RETENTION));
-        let artifact =
-            Artifact { id, run, attempt, job, name, content: Content(zip), created, expires };
+        let artifact = Artifact {
+            id,
+            run,
+            attempt,
+            job,
+            name,
+            content: Content(zip),
+            media_type: None,
+            created,
+            expires,
+        };
         self.repo_mut(repo)?.actions.artifacts.insert(id, artifact.clone());
         self.emit_derived(repo, StoreChange::ArtifactCreated(artifact))?;
+        Ok(id)
+    }
+
+    /// Announces an artifact, and gives the id of its upload.
+    pub fn begin_artifact(
+        &mut self,
+        repo: Id,
+        job: Id,
+        name: &str,
+        retention: Option<i64>,
+        media_type: Option<String>,
+    ) -> Result<Id> {
+        self.check_artifact_name(repo, job, name)?;
+        let label = name.into();
+        self.begin_upload(repo, Upload { job, label, retention, media_type, ..Upload::default() })
+    }
+
+    pub fn finalize_artifact(&mut self, repo: Id, job: Id, name: &str) -> Result<Id> {
+        let (upload, content) = self.end_upload(repo, job, name)?;
+        let id = self.add_artifact(repo, job, name, content, upload.retention)?;
+        let artifact = self.repo_mut(repo)?.actions.artifacts.get_mut(&id);
+        artifact.ok_or_else(Error::not_found)?.media_type = upload.media_type;
         Ok(id)
     }
 

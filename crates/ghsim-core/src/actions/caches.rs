@@ -1,7 +1,7 @@
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
-use super::{Content, Run, StoreChange};
+use super::{Content, Run, StoreChange, Upload};
 use crate::{
     Error, ErrorKind, Id, Result, Time, Tx,
     repos::{Repo, branch_ref},
@@ -27,6 +27,13 @@ pub struct CacheKey {
     pub key: String,
     /// Stands for the paths and the compression. Caches of different versions never match.
     pub version: String,
+}
+
+impl CacheKey {
+    /// The name of its upload. No artifact's can be the same, since theirs have no slash.
+    fn label(&self) -> String {
+        format!("{}/{}", self.version, self.key)
+    }
 }
 
 impl Repo {
@@ -70,6 +77,17 @@ impl Tx {
         self.repo_mut(repo)?.actions.caches.insert(id, cache.clone());
         self.emit_derived(repo, StoreChange::CacheCreated(cache))?;
         Ok(id)
+    }
+
+    /// Announces a cache, and gives the id of its upload.
+    pub fn begin_cache(&mut self, repo: Id, job: Id, key: &CacheKey) -> Result<Id> {
+        self.check_cache_key(repo, self.world.repo(repo)?.job(job)?.run, key)?;
+        self.begin_upload(repo, Upload { job, label: key.label(), ..Upload::default() })
+    }
+
+    pub fn finalize_cache(&mut self, repo: Id, job: Id, key: CacheKey) -> Result<Id> {
+        let (_, archive) = self.end_upload(repo, job, &key.label())?;
+        self.save_cache(repo, self.world.repo(repo)?.job(job)?.run, key, archive)
     }
 
     /// The cache that a run gets. In each scope, each key is tried whole and then as a prefix of the newest.

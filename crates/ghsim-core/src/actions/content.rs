@@ -1,10 +1,14 @@
 //! The bytes of artifacts and caches, and their way in.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    io::{Cursor, Write},
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
 use crate::{Error, ErrorKind, Id, Result, Tx};
 
@@ -20,10 +24,26 @@ pub struct Upload {
     pub job: Id,
     /// Tells the job's uploads apart.
     pub label: String,
-    /// For an artifact: the seconds for which it is to be kept.
+    /// These two are an artifact's.
     pub retention: Option<i64>,
-    blocks: BTreeMap<String, Content>,
+    pub media_type: Option<String>,
+    pub(super) blocks: BTreeMap<String, Content>,
     pub content: Option<Content>,
+}
+
+impl Content {
+    /// A zip archive of these files, by path.
+    pub fn zip(files: &[(&str, &[u8])]) -> Result<Self> {
+        let pack = || -> ZipResult<_> {
+            let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+            for (path, content) in files {
+                archive.start_file(*path, SimpleFileOptions::default())?;
+                archive.write_all(content)?;
+            }
+            Ok(archive.finish()?.into_inner())
+        };
+        pack().map(|zip| Self(zip.into())).map_err(|error| Error::invalid(error.to_string()))
+    }
 }
 
 impl Serialize for Content {
@@ -40,16 +60,9 @@ impl<'de> Deserialize<'de> for Content {
 }
 
 impl Tx {
-    pub fn begin_upload(
-        &mut self,
-        repo: Id,
-        job: Id,
-        label: String,
-        retention: Option<i64>,
-    ) -> Result<Id> {
-        self.require_unfinished_job(repo, job)?;
-        let (id, upload) =
-            (self.world.new_id(), Upload { job, label, retention, ..Upload::default() });
+    pub(super) fn begin_upload(&mut self, repo: Id, upload: Upload) -> Result<Id> {
+        self.require_unfinished_job(repo, upload.job)?;
+        let id = self.world.new_id();
         self.repo_mut(repo)?.actions.uploads.insert(id, upload);
         Ok(id)
     }
@@ -76,13 +89,14 @@ impl Tx {
         Ok(())
     }
 
-    /// Ends the job's upload of this label, and gives its content and its retention.
-    pub fn end_upload(&mut self, repo: Id, job: Id, label: &str) -> Result<(Bytes, Option<i64>)> {
+    /// Ends the job's upload of this label, and gives it and its content.
+    pub(super) fn end_upload(&mut self, repo: Id, job: Id, label: &str) -> Result<(Upload, Bytes)> {
         let uploads = &mut self.repo_mut(repo)?.actions.uploads;
         let found = uploads.iter().rfind(|(_, upload)| upload.job == job && upload.label == label);
         let id = found.map(|(id, _)| *id).ok_or_else(Error::not_found)?;
-        let upload = uploads.remove(&id).ok_or_else(Error::not_found)?;
-        Ok((upload.content.ok_or_else(Error::not_found)?.0, upload.retention))
+        let mut upload = uploads.remove(&id).ok_or_else(Error::not_found)?;
+        let Content(content) = upload.content.take().ok_or_else(Error::not_found)?;
+        Ok((upload, content))
     }
 
     fn upload_mut(&mut self, repo: Id, id: Id) -> Result<&mut Upload> {

@@ -57,10 +57,15 @@ impl Tx {
     /// A job that names one which does not exist calls this [`in_consequence`](Self::in_consequence).
     pub fn put_environment(&mut self, repo: Id, name: &str, rules: EnvironmentRules) -> Result<Id> {
         self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let exists = |reviewer: &Reviewer| match reviewer {
+            Reviewer::User(user) => self.world.identities.accounts.get(user).is_some(),
+            Reviewer::Team(team) => self.world.identities.teams.get(team).is_some(),
+        };
         let faults = [
             ("name", name.trim().is_empty() || name.chars().count() > 255),
             ("wait_timer", rules.wait_timer > MAX_WAIT_MINUTES),
             ("reviewers", rules.reviewers.len() > MAX_REVIEWERS),
+            ("reviewers", !rules.reviewers.iter().all(exists)),
         ];
         if let Some((field, _)) = faults.into_iter().find(|(_, is_wrong)| *is_wrong) {
             return Err(Error::field("Environment", field, "invalid"));

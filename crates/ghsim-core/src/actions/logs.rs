@@ -2,8 +2,8 @@ use std::{fmt::Write, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Job;
-use crate::{Clock, Time};
+use super::{Job, RETENTION, Run};
+use crate::{Clock, Error, ErrorKind, Number, Result, Time, checks::Progress};
 
 /// What a step printed, and when.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -25,9 +25,22 @@ impl Log {
     }
 }
 
+impl Run {
+    /// Refuses the logs of an attempt or a job that has come this far, unless they are whole and still kept.
+    pub fn check_logs(&self, progress: Progress, now: Time) -> Result<()> {
+        if self.logs_deleted || !progress.is_completed() {
+            Err(Error::not_found())
+        } else if now.seconds_since(self.created) >= RETENTION {
+            Err(Error::new(ErrorKind::Gone, "Server Error"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
 impl Job {
     /// The log of one step, or of all, as GitHub writes it: a byte order mark, then a timestamp on each line.
-    pub fn log_file(&self, clock: Clock, only: Option<crate::Number>) -> String {
+    pub fn log_file(&self, clock: Clock, only: Option<Number>) -> String {
         let mut file = String::from('\u{feff}');
         // The world counts in seconds, so the fraction merely keeps the lines in order.
         let mut fraction = 0;

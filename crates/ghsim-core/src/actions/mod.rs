@@ -43,6 +43,9 @@ pub use workflows::{Workflow, WorkflowState};
 
 use crate::{Change, Id, Result, Table, Tx};
 
+/// For how many seconds logs and artifacts are kept at most.
+const RETENTION: i64 = 90 * 24 * 60 * 60;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Actions {

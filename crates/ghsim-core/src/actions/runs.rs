@@ -116,6 +116,18 @@ impl NewRun {
             scripted: false,
         }
     }
+
+    /// A `pull_request` run, which checks out the test merge and reports on the head.
+    pub fn on_pull(path: &str, repo: &Repo, number: Number) -> Result<Self> {
+        let (pull, git_ref) = (repo.pull(number)?, format!("refs/pull/{number}/merge"));
+        Ok(Self {
+            title: Some(repo.issue(number)?.title.clone()),
+            branch: pull.head.branch.clone(),
+            head_repo: Some(pull.head.repo),
+            git_sha: pull.test_merge.unwrap_or(pull.head.sha),
+            ..Self::on_ref(path, "pull_request", &git_ref, pull.head.sha)
+        })
+    }
 }
 
 impl Run {

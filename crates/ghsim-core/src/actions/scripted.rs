@@ -218,17 +218,11 @@ impl Tx {
         pull: Option<Number>,
     ) -> Result<Id> {
         self.register_workflow(repo, PATH, NAME)?;
-        let mut new =
-            NewRun { scripted: true, ..NewRun::on_ref(PATH, "push", &branch_ref(branch), sha) };
-        if let Some(number) = pull {
-            let pull = self.pull(repo, number)?;
-            new.event = "pull_request".into();
-            new.title = Some(self.issue(repo, number)?.title.clone());
-            new.head_repo = Some(pull.head.repo);
-            new.git_ref = format!("refs/pull/{number}/merge");
-            new.git_sha = pull.test_merge.unwrap_or(sha);
-        }
-        self.start_run(repo, new)
+        let new = match pull {
+            Some(number) => NewRun::on_pull(PATH, self.world.repo(repo)?, number)?,
+            None => NewRun::on_ref(PATH, "push", &branch_ref(branch), sha),
+        };
+        self.start_run(repo, NewRun { sha, scripted: true, ..new })
     }
 
     /// Queues all jobs before any ends, so that nothing takes the first result for the whole.

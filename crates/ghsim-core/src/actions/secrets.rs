@@ -20,7 +20,7 @@ pub struct Vault {
     pub variables: Table<String, Variable>,
 }
 
-/// Whose vault is meant. A bare id is a repository's.
+/// Whose vault is meant.
 #[derive(Clone, Copy, Debug)]
 pub enum Holder {
     Repo(Id),
@@ -47,12 +47,6 @@ pub struct Variable {
     pub value: String,
     pub created: Time,
     pub updated: Time,
-}
-
-impl From<Id> for Holder {
-    fn from(repo: Id) -> Self {
-        Self::Repo(repo)
-    }
 }
 
 impl Holder {
@@ -116,13 +110,8 @@ impl Tx {
     }
 
     /// Says whether the secret is new.
-    pub fn set_secret(
-        &mut self,
-        holder: impl Into<Holder>,
-        name: &str,
-        value: SecretValue,
-    ) -> Result<bool> {
-        let (holder, updated) = (holder.into(), self.now);
+    pub fn set_secret(&mut self, holder: Holder, name: &str, value: SecretValue) -> Result<bool> {
+        let updated = self.now;
         let secrets = &mut self.vault_mut(holder, Permission::Secrets)?.secrets;
         let name = checked_name("Secret", name)?;
         if matches!(&value, SecretValue::Text(text) if text.len() > MAX_VALUE) {
@@ -143,13 +132,8 @@ impl Tx {
     }
 
     /// Adds a variable, whose name must be free.
-    pub fn set_variable(
-        &mut self,
-        holder: impl Into<Holder>,
-        name: &str,
-        value: String,
-    ) -> Result<()> {
-        self.store_variable(holder.into(), name, value, None)
+    pub fn set_variable(&mut self, holder: Holder, name: &str, value: String) -> Result<()> {
+        self.store_variable(holder, name, value, None)
     }
 
     pub fn edit_variable(

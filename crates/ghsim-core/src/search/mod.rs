@@ -13,7 +13,7 @@ pub use code::FoundFile;
 pub use commits::FoundCommit;
 pub use issues::FoundIssue;
 pub use query::{Query, Syntax};
-pub use values::Words;
+pub use values::{Words, time_range};
 
 use crate::{
     Change, Id, Result, Tx,

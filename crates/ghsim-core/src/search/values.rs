@@ -56,8 +56,8 @@ pub(super) fn count_range(text: &str) -> Result<RangeInclusive<i64>> {
     })
 }
 
-/// As [`count_range`], of days or moments, in seconds since the epoch.
-pub(super) fn time_range(text: &str) -> Result<RangeInclusive<i64>> {
+/// As `count_range`, of days or moments, in seconds since the epoch.
+pub fn time_range(text: &str) -> Result<RangeInclusive<i64>> {
     let span = |text: &str| {
         let in_utc = || Offset::UTC.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
         let start = text.parse::<Timestamp>().ok().or_else(in_utc)?.as_second();

@@ -27,6 +27,8 @@ pub(crate) fn token_leak(request: &Request) -> Option<Finding> {
     let host = request.origin.split_once("://")?.1;
     let is_storage = host.ends_with(".githubusercontent.com")
         && host != "gist.githubusercontent.com"
+        // The artifact and cache services ask for the job's runtime token.
+        && !request.path.starts_with("/twirp/")
         && Site::locate(&request.origin, &request.path).1 != Host::Raw;
     let message = || {
         format!(

@@ -74,7 +74,7 @@ impl Shorthand for Job {
 /// GitHub's conclusions and statuses, so that either can stand for a whole check.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Outcome {
+pub(super) enum Outcome {
     Success,
     Failure,
     Neutral,

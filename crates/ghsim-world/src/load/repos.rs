@@ -1,6 +1,7 @@
 //! `repos`, and the order in which a repository is filled.
 
 use ghsim_core::Id;
+use ghsim_core::actions::Holder;
 use ghsim_core::hooks::HookOwner;
 use ghsim_core::identity::Role;
 use ghsim_core::repos::Settings;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::accounts::{NamedOrListed, named_or_listed};
 use super::checks::Job;
+use super::environments::Environment;
 use super::history::{self, BranchEntry, CommitEntry, Tag};
 use super::issue_types::IssueType;
 use super::issues::{self, IssueEntry};
@@ -20,6 +22,7 @@ use super::protection::Protection;
 use super::pulls::PullEntry;
 use super::releases::Release;
 use super::rulesets::Ruleset;
+use super::runs::{self, Run};
 use super::secrets::Secret;
 use super::story::Story;
 use super::webhooks::Webhook;
@@ -63,6 +66,10 @@ pub(super) struct Repo {
     rulesets: Vec<Ruleset>,
     secrets: Named<Short<Secret>>,
     variables: Named<String>,
+    #[serde(deserialize_with = "named_or_listed")]
+    environments: Named<Environment>,
+    /// Past runs of workflows. Nothing is run for them.
+    runs: Vec<Located<Run>>,
     /// By check, the results that each new head gets in turn. The last repeats.
     ci: Named<Vec<Short<Job>>>,
     webhooks: Vec<Short<Webhook>>,
@@ -150,6 +157,8 @@ impl Repo {
             release.seed(seeder, repo)?;
         }
 
+        runs::seed(seeder, repo, &self.runs)?;
+
         seeder.act_at_dawn();
         self.seed_configuration(seeder, repo)?;
         for (pull, number) in numbered {
@@ -180,11 +189,9 @@ impl Repo {
         for ruleset in &self.rulesets {
             ruleset.seed(seeder, repo)?;
         }
-        for (name, secret) in &self.secrets {
-            seeder.tx.set_secret(repo, name, seeder.secret(secret)?).at(&name.place)?;
-        }
-        for (name, value) in &self.variables {
-            seeder.tx.set_variable(repo, name, value.clone()).at(&name.place)?;
+        seeder.fill_vault(Holder::Repo(repo), &self.secrets, &self.variables)?;
+        for (name, environment) in &self.environments {
+            environment.seed(seeder, repo, name)?;
         }
         for (name, results) in &self.ci {
             if results.is_empty() {

@@ -1,11 +1,12 @@
 //! `secrets`.
 
-use ghsim_core::actions::SecretValue;
+use ghsim_core::actions::{Holder, SecretValue};
 use ghsim_yaml::{FilePath, Located, Result, Short, Shorthand};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Seeder;
+use super::{Named, Seeder};
+use crate::blame::Blame;
 use crate::seed::credential;
 
 #[derive(Deserialize, JsonSchema)]
@@ -25,7 +26,22 @@ impl Shorthand for Secret {
 }
 
 impl Seeder {
-    pub(super) fn secret(&self, secret: &Short<Secret>) -> Result<SecretValue> {
+    pub(super) fn fill_vault(
+        &mut self,
+        holder: Holder,
+        secrets: &Named<Short<Secret>>,
+        variables: &Named<String>,
+    ) -> Result<()> {
+        for (name, secret) in secrets {
+            self.tx.set_secret(holder, name, self.secret(secret)?).at(&name.place)?;
+        }
+        for (name, value) in variables {
+            self.tx.set_variable(holder, name, value.clone()).at(&name.place)?;
+        }
+        Ok(())
+    }
+
+    fn secret(&self, secret: &Short<Secret>) -> Result<SecretValue> {
         match (&secret.value.value, &secret.token, &secret.env, &secret.from) {
             (Some(value), None, None, None) => Ok(SecretValue::Text(value.clone())),
             (None, Some(name), None, None) => {

@@ -123,6 +123,7 @@ impl<'w> Node<'w> for At<'w> {
                 reviews.retain(|review| !writers_only || world.is_by_writer(repo, review));
                 field.connection(reviews, |review| self.review(review))?
             }
+            "statusCheckRollup" => graph.rollup(repo, pull.head.sha),
             "reviewThreads" => {
                 let threads =
                     pull.threads.iter().filter(|thread| graph.tx.sees_thread(pull, thread));

@@ -90,7 +90,10 @@ impl<'w> Node<'w> for CommitNode<'w> {
             "zipballUrl" => format!("{codeload}/{name}/legacy.zip/{oid}").into(),
             _ => match graph.commit_pulls_field(repo, oid, field)? {
                 Some(value) => value,
-                None => graph.git_object_field(repo, oid, ghsim_git::Kind::Commit, field)?,
+                None => match graph.commit_checks_field(repo, oid, field)? {
+                    Some(value) => value,
+                    None => graph.git_object_field(repo, oid, ghsim_git::Kind::Commit, field)?,
+                },
             },
         })
     }

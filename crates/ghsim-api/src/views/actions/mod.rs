@@ -1,0 +1,4 @@
+mod runs;
+mod stores;
+
+pub(crate) use self::{runs::*, stores::*};

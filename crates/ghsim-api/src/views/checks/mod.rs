@@ -1,0 +1,4 @@
+mod runs;
+mod statuses;
+
+pub(crate) use self::{runs::*, statuses::*};

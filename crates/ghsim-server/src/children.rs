@@ -49,6 +49,15 @@ impl Sim {
         &self.0.routing
     }
 
+    /// Adds a variable to the clean environment of every job from now on.
+    pub fn set_job_variable(&self, name: impl Into<String>, value: impl Into<String>) {
+        self.0.job_variables.write().push((name.into(), value.into()));
+    }
+
+    pub fn job_variables(&self) -> Vec<(String, String)> {
+        self.0.job_variables.read().clone()
+    }
+
     /// The secret of the user or token `name`.
     pub fn token(&self, name: &str) -> Result<&str> {
         Ok(self.0.seed.credential(name)?.0)

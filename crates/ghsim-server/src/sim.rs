@@ -44,6 +44,7 @@ pub(crate) struct Shared {
     pub(crate) routing: Routing,
     pub(crate) runtime: Handle,
     pub(crate) mounts: RwLock<Vec<Arc<dyn Mount>>>,
+    pub(crate) job_variables: RwLock<Vec<(String, String)>>,
     /// How many [`Work`](crate::Work) guards are alive.
     pub(crate) busy: watch::Sender<usize>,
     pub(crate) resets: watch::Sender<()>,
@@ -112,6 +113,7 @@ impl Server {
             routing,
             runtime: runtime.clone(),
             mounts: RwLock::default(),
+            job_variables: RwLock::default(),
             busy: watch::Sender::new(0),
             resets: watch::Sender::new(()),
             ended: watch::Sender::new(false),

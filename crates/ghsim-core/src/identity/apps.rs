@@ -39,6 +39,13 @@ pub struct Installation {
     pub created: Time,
 }
 
+impl App {
+    /// What the call log calls the tokens of its installations.
+    pub fn token_name(&self) -> String {
+        format!("{}-installation", self.slug)
+    }
+}
+
 impl Installation {
     pub fn covers(&self, repo: &Repo) -> bool {
         self.account == repo.owner && self.repos.as_ref().is_none_or(|ids| ids.contains(&repo.id))

@@ -64,8 +64,7 @@ impl Tx {
             permissions,
         };
         let expires = Some(self.world.lapsed(self.real_now) + LIFETIME_SECONDS);
-        let token =
-            Token { expires, ..Token::new(format!("{}-installation", app.slug), app.bot, grant) };
+        let token = Token { expires, ..Token::new(app.token_name(), app.bot, grant) };
         self.world.identities.tokens.insert(secret, token.clone());
         Ok(token)
     }

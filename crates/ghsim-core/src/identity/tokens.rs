@@ -53,6 +53,9 @@ pub struct Origin {
     pub world_step: bool,
     /// The run whose `GITHUB_TOKEN` this is.
     pub run: Option<Id>,
+    /// The name of the token that was used.
+    #[serde(skip)]
+    pub token: Option<Arc<str>>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,11 +77,8 @@ impl Token {
     }
 
     pub fn actor(&self) -> Actor {
-        Actor {
-            account: Some(self.account),
-            grant: self.grant.clone(),
-            origin: self.origin.clone(),
-        }
+        let origin = Origin { token: Some(self.name.as_str().into()), ..self.origin.clone() };
+        Actor { account: Some(self.account), grant: self.grant.clone(), origin }
     }
 }
 

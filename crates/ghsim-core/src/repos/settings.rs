@@ -35,6 +35,8 @@ pub struct Settings {
     pub web_commit_signoff_required: bool,
     /// Whether `GITHUB_TOKEN` may create and approve pull requests.
     pub actions_can_create_pulls: bool,
+    /// Whether a pull request that `GITHUB_TOKEN` opens or pushes to gets runs, held for approval.
+    pub actions_pulls_start_runs: bool,
 }
 
 #[derive(
@@ -88,6 +90,7 @@ impl Default for Settings {
             squash_merge_commit_message: CommitMessage::CommitMessages,
             web_commit_signoff_required: false,
             actions_can_create_pulls: false,
+            actions_pulls_start_runs: false,
         }
     }
 }

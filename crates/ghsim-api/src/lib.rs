@@ -7,6 +7,7 @@
 #![allow(dead_code, unused_imports)]
 
 pub mod audit;
+pub mod webhooks;
 
 mod api;
 mod auth;

@@ -14,6 +14,18 @@ use crate::{
 };
 
 pub(crate) fn check_run(out: &mut Json, repo: &Repo, run: &CheckRun) {
+    check_run_without_suite(out, repo, run);
+    out.object("check_suite", |out| out.put("id", run.suite));
+}
+
+pub(crate) fn check_run_with_simple_check_suite(out: &mut Json, repo: &Repo, run: &CheckRun) {
+    check_run_without_suite(out, repo, run);
+    out.object_or_null("check_suite", repo.suite(run.suite).ok(), |out, suite| {
+        simple_check_suite(out, repo, suite)
+    });
+}
+
+fn check_run_without_suite(out: &mut Json, repo: &Repo, run: &CheckRun) {
     let (site @ Site { api, web, .. }, name, id) = (out.site(), &repo.full_name, run.id);
     out.put("id", id);
     out.put("name", &run.name);
@@ -33,31 +45,45 @@ pub(crate) fn check_run(out: &mut Json, repo: &Repo, run: &CheckRun) {
         out.put("annotations_count", run.output.annotations.len());
         out.put("annotations_url", format_args!("{api}/repos/{name}/check-runs/{id}/annotations"));
     });
-    out.object("check_suite", |out| out.put("id", run.suite));
     out.object_or_null("app", out.world().app(run.app).ok(), integration);
     pull_requests(out, repo, repo.suite(run.suite).ok());
 }
 
 pub(crate) fn check_suite(out: &mut Json, repo: &Repo, suite: &CheckSuite) {
-    let url = format!("{}/repos/{}/check-suites/{}", out.site().api, repo.full_name, suite.id);
+    event_check_suite(out, repo, suite);
+    out.object("repository", |out| minimal_repository(out, repo));
+}
+
+/// A suite as its webhook has it.
+pub(crate) fn event_check_suite(out: &mut Json, repo: &Repo, suite: &CheckSuite) {
+    simple_check_suite(out, repo, suite);
+    out.put("rerequestable", true);
+    out.put("runs_rerequestable", suite.workflow_run.is_none());
+    out.put("latest_check_runs_count", repo.latest_runs_of(suite).count());
+    out.put(
+        "check_runs_url",
+        format_args!("{}/check-runs", check_suite_url(out.site(), repo, suite)),
+    );
+    out.object("head_commit", |out| simple_commit(out, repo, suite.sha));
+}
+
+fn simple_check_suite(out: &mut Json, repo: &Repo, suite: &CheckSuite) {
     out.put("id", suite.id);
     out.put("node_id", Kind::CheckSuite.id_in(repo.id, suite.id));
     out.put("head_branch", &suite.branch);
     out.put("head_sha", suite.sha);
     progress(out, suite.progress);
-    out.put("url", &url);
+    out.put("url", check_suite_url(out.site(), repo, suite));
     out.put("before", suite.before.unwrap_or(Oid::ZERO));
     out.put("after", suite.sha);
     pull_requests(out, repo, Some(suite));
     out.object_or_null("app", out.world().app(suite.app).ok(), integration);
     out.put("created_at", suite.created);
     out.put("updated_at", suite.updated);
-    out.put("rerequestable", true);
-    out.put("runs_rerequestable", suite.workflow_run.is_none());
-    out.put("latest_check_runs_count", repo.latest_runs_of(suite).count());
-    out.put("check_runs_url", format_args!("{url}/check-runs"));
-    out.object("head_commit", |out| simple_commit(out, repo, suite.sha));
-    out.object("repository", |out| minimal_repository(out, repo));
+}
+
+fn check_suite_url(site: &Site, repo: &Repo, suite: &CheckSuite) -> String {
+    format!("{}/repos/{}/check-suites/{}", site.api, repo.full_name, suite.id)
 }
 
 pub(crate) fn check_annotation(out: &mut Json, repo: &Repo, sha: Oid, annotation: &Annotation) {

@@ -30,6 +30,10 @@ pub(crate) enum Kind {
     CommitComment,
     #[strum(serialize = "COMP")]
     Comparison,
+    #[strum(serialize = "DE")]
+    Deployment,
+    #[strum(serialize = "DES")]
+    DeploymentStatus,
     #[strum(serialize = "D")]
     Discussion,
     #[strum(serialize = "DIC")]
@@ -52,6 +56,8 @@ pub(crate) enum Kind {
     Language,
     #[strum(serialize = "L")]
     License,
+    #[strum(serialize = "LB")]
+    LinkedBranch,
     #[strum(serialize = "MI")]
     Milestone,
     #[strum(serialize = "O")]

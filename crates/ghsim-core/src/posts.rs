@@ -1,9 +1,11 @@
 //! What issues, comments, reviews and discussions have in common: Markdown that someone wrote.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use crate::{Error, Id, Result, Time, Tx};
+use crate::{Error, ErrorKind, Id, Result, Time, Tx};
 
 /// The most characters that a body may have.
 pub const MAX_BODY: usize = 65_536;
@@ -17,7 +19,7 @@ pub struct Post {
     pub updated: Time,
     /// Oldest first.
     pub edits: Vec<Edit>,
-    pub reactions: Vec<Reaction>,
+    pub reactions: Reactions,
     pub minimized: Option<Classifier>,
 }
 
@@ -45,6 +47,10 @@ pub struct Edit {
     /// The body that this edit replaced.
     pub before: String,
 }
+
+/// Oldest first.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reactions(Vec<Reaction>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reaction {
@@ -85,10 +91,6 @@ pub enum Emoji {
 }
 
 impl Post {
-    pub fn reaction(&self, id: Id) -> Result<&Reaction> {
-        self.reactions.iter().find(|known| known.id == id).ok_or_else(Error::not_found)
-    }
-
     /// Replaces the body and returns the old one.
     pub(crate) fn rewrite(&mut self, body: String, stamp: Stamp) -> String {
         let before = std::mem::replace(&mut self.body, body);
@@ -101,16 +103,42 @@ impl Post {
         self.updated = stamp.at;
         before
     }
+}
+
+impl Reactions {
+    pub fn with_id(&self, id: Id) -> Result<&Reaction> {
+        self.iter().find(|known| known.id == id).ok_or_else(Error::not_found)
+    }
+
+    pub fn given_by(&self, user: Id, content: Emoji) -> Option<&Reaction> {
+        self.iter().find(|known| (known.user, known.content) == (user, content))
+    }
 
     /// Returns the reaction's id, and whether it is new: a user has each emoji at most once.
-    pub(crate) fn react(&mut self, content: Emoji, stamp: Stamp) -> (Id, bool) {
-        if let Some(known) =
-            self.reactions.iter().find(|r| (r.user, r.content) == (stamp.by, content))
-        {
+    pub(crate) fn add(&mut self, content: Emoji, stamp: Stamp) -> (Id, bool) {
+        if let Some(known) = self.given_by(stamp.by, content) {
             return (known.id, false);
         }
-        self.reactions.push(Reaction { id: stamp.id, user: stamp.by, content, created: stamp.at });
+        self.0.push(Reaction { id: stamp.id, user: stamp.by, content, created: stamp.at });
         (stamp.id, true)
+    }
+
+    /// Only who gave it may.
+    pub(crate) fn take_back(&mut self, id: Id, user: Id) -> Result<Reaction> {
+        let found = self.with_id(id)?.clone();
+        if found.user != user {
+            return Err(Error::new(ErrorKind::Denied, "Must have admin rights to Repository."));
+        }
+        self.0.retain(|other| other.id != id);
+        Ok(found)
+    }
+}
+
+impl Deref for Reactions {
+    type Target = [Reaction];
+
+    fn deref(&self) -> &[Reaction] {
+        &self.0
     }
 }
 
@@ -136,7 +164,7 @@ impl Tx {
             created: at,
             updated: at,
             edits: Vec::new(),
-            reactions: Vec::new(),
+            reactions: Reactions::default(),
             minimized: None,
         })
     }

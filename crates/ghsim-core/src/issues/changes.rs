@@ -54,6 +54,10 @@ pub enum IssueAction {
     CommentUnpinned(Comment),
     // GitHub sends no webhook for the rest.
     Reprioritized(IssueRef),
+    BranchLinked {
+        name: String,
+        linked: bool,
+    },
     Duplicate {
         canonical: IssueRef,
         marked: bool,
@@ -167,6 +171,10 @@ impl IssueChange {
             Duplicate { canonical, marked } => {
                 of_issue(if *marked { "marked_as_duplicate" } else { "unmarked_as_duplicate" })
                     .with("duplicate_of", name_of(canonical))
+            }
+            BranchLinked { name, linked } => {
+                of_issue(if *linked { "branch_linked" } else { "branch_unlinked" })
+                    .with("branch", &**name)
             }
             CrossReferenced(source) => of_issue("cross_referenced").with("source", name_of(source)),
             Commented(comment) => of_comment("created", comment),

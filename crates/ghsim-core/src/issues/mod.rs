@@ -2,6 +2,7 @@
 //! this applies to it.
 
 mod assignees;
+mod branches;
 mod changes;
 mod closing;
 mod comments;
@@ -24,6 +25,7 @@ mod types;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
+pub use branches::LinkedBranch;
 pub use changes::{IssueAction, IssueChange};
 pub use closing::Closing;
 pub use comments::Comment;
@@ -64,6 +66,7 @@ pub struct Issues {
     /// The post to which each reaction was given.
     pub reacted_to: imbl::OrdMap<Id, Id>,
     pub pinned: Vec<Pin>,
+    pub branches: Vec<LinkedBranch>,
     pub gone: imbl::OrdMap<Number, Gone>,
     /// Some issue is older than one with a lower number, as after a transfer.
     out_of_order: bool,

@@ -16,7 +16,7 @@ impl Tx {
     ) -> Result<(Id, bool)> {
         self.require_to_react(repo, number)?;
         let (post, stamp) = (comment.unwrap_or(self.issue(repo, number)?.post.id), self.stamp()?);
-        let (id, is_new) = self.post_mut(repo, post)?.react(content, stamp);
+        let (id, is_new) = self.post_mut(repo, post)?.reactions.add(content, stamp);
         if is_new {
             self.repo_mut(repo)?.issues.reacted_to.insert(id, post);
             self.emit_issue(repo, number, IssueAction::Reacted { post, content })?;
@@ -26,14 +26,9 @@ impl Tx {
 
     /// Takes back one of the actor's own reactions.
     pub fn unreact(&mut self, repo: Id, post: Id, reaction: Id) -> Result<Reaction> {
-        let place = self.visible_repo(repo)?.place_of(post)?;
-        let number = place.issue.number;
+        let (number, me) = (self.visible_repo(repo)?.place_of(post)?.issue.number, self.me()?);
         self.require_to_react(repo, number)?;
-        let found = place.post.reaction(reaction)?.clone();
-        if found.user != self.me()? {
-            return Err(Error::new(ErrorKind::Denied, "Must have admin rights to Repository."));
-        }
-        self.post_mut(repo, post)?.reactions.retain(|other| other.id != reaction);
+        let found = self.post_mut(repo, post)?.reactions.take_back(reaction, me)?;
         self.emit_issue(repo, number, IssueAction::Unreacted { post, content: found.content })?;
         Ok(found)
     }

@@ -1,5 +1,7 @@
 //! What follows from naming an issue or a person in text: cross-references, mentions, and closing.
 
+use std::collections::BTreeSet;
+
 use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +12,8 @@ use super::{
 use crate::{
     Change, Id, Number, Result, Tx, World,
     identity::{AccountKind, Role},
-    repos::{RefChange, RefUpdate, Repo},
+    pulls::{PullAction, PullChange},
+    repos::{RefChange, RefUpdate, Repo, branch_ref},
 };
 
 /// An issue or pull request anywhere in the world.
@@ -54,7 +57,14 @@ impl World {
     pub fn issues_closed_by(&self, repo: &Repo, pull: &Issue) -> Vec<IssueRef> {
         match repo.pull(pull.number) {
             Ok(stored) if stored.base.branch == repo.settings.default_branch => {
-                closing_references(self, repo.id, &mentions::prose(&pull.post.body))
+                let mut issues =
+                    closing_references(self, repo.id, &mentions::prose(&pull.post.body));
+                for (home, issue) in pull.connected().filter_map(|other| self.issue_at(other)) {
+                    issues.extend(
+                        Some(IssueRef::of(home, issue)).filter(|other| !issues.contains(other)),
+                    );
+                }
+                issues
             }
             _ => Vec::new(),
         }
@@ -84,14 +94,15 @@ impl Tx {
     /// The pull requests that close the issue when they merge, or did so.
     pub fn pulls_closing(&self, repo: &Repo, issue: &Issue) -> Vec<(&Repo, &Issue)> {
         let target = IssueRef::of(repo, issue);
-        let sources = issue.referrers().filter_map(|source| self.readable_issue(source));
+        let sources: BTreeSet<_> = issue.referrers().chain(issue.connected()).collect();
+        let sources = sources.into_iter().filter_map(|source| self.readable_issue(source));
         sources
             .filter(|(repo, pull)| self.world.issues_closed_by(repo, pull).contains(&target))
             .collect()
     }
 
     /// Notes whom and what the Markdown names, which was just written at the issue `source`.
-    pub(crate) fn note_mentions(&mut self, source: IssueRef, markdown: &str) -> Result<()> {
+    fn note_mentions(&mut self, source: IssueRef, markdown: &str) -> Result<()> {
         let text = mentions::prose(markdown);
         for target in self.targets_in(source.repo, &text)? {
             let is_known =
@@ -208,6 +219,20 @@ pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         Change::Issue(IssueChange { number, action }) => {
             follow_issue(tx, IssueRef { repo, number: *number }, action)
         }
+        Change::Pull(PullChange { number, action }) => {
+            let post = match action {
+                PullAction::Reviewed(review) | PullAction::ReviewEdited { review, .. } => {
+                    &review.post
+                }
+                PullAction::ReviewCommented { comment, .. }
+                | PullAction::ReviewCommentEdited { comment, .. } => &comment.post,
+                _ => return Ok(()),
+            };
+            tx.note_mentions(IssueRef { repo, number: *number }, &post.body)
+        }
+        Change::Ref(RefChange::Deleted { name }) => {
+            tx.take_branch(repo, |branch| branch_ref(&branch.name) == *name).map(drop)
+        }
         // A seed says itself which issues are closed, and its history may be long.
         Change::Ref(RefChange::Pushed(update)) if !tx.is_seeding() => tx.note_commits(repo, update),
         _ => Ok(()),
@@ -218,6 +243,9 @@ fn follow_issue(tx: &mut Tx, at: IssueRef, action: &IssueAction) -> Result<()> {
     let IssueRef { repo, number } = at;
     match action {
         IssueAction::Opened | IssueAction::Edited { body: Some(_), .. } => {
+            if matches!(action, IssueAction::Opened) {
+                tx.connect_pull(at)?;
+            }
             let body = tx.issue(repo, number)?.post.body.clone();
             tx.note_mentions(at, &body)
         }

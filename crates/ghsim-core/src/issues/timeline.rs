@@ -87,6 +87,9 @@ pub enum Happening {
     CrossReferenced {
         source: IssueRef,
     },
+    Connected {
+        other: IssueRef,
+    },
     Referenced {
         repo: Id,
         sha: Oid,
@@ -151,6 +154,7 @@ impl Happening {
             Self::Duplicate { .. } => "unmarked_as_duplicate",
             Self::Transferred { .. } => "transferred",
             Self::CrossReferenced { .. } => "cross-referenced",
+            Self::Connected { .. } => "connected",
             Self::Referenced { .. } => "referenced",
             Self::Mentioned => "mentioned",
             Self::Subscribed => "subscribed",
@@ -233,7 +237,9 @@ impl Tx {
     /// A reference from a place that the actor may not see is hidden too.
     pub fn can_see_event(&self, event: &TimelineEvent) -> bool {
         match event.what {
-            Happening::CrossReferenced { source } => self.readable_issue(source).is_some(),
+            Happening::CrossReferenced { source } | Happening::Connected { other: source } => {
+                self.readable_issue(source).is_some()
+            }
             Happening::Referenced { repo, .. } => self.visible_repo(repo).is_ok(),
             _ => true,
         }

@@ -3,6 +3,7 @@
 mod assets;
 mod lifecycle;
 mod notes;
+mod reactions;
 
 use std::cmp::Reverse;
 
@@ -15,6 +16,7 @@ pub use notes::NotesRequest;
 use crate::{
     Effect, Error, Event, Id, Result, Table, Time, Tx,
     identity::{Level, Permission, Role},
+    posts::{Emoji, Reactions},
     repos::{Repo, version_key},
 };
 
@@ -43,6 +45,7 @@ pub struct Release {
     /// A draft has none.
     pub published: Option<Time>,
     pub assets: Vec<Asset>,
+    pub reactions: Reactions,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +70,11 @@ pub enum ReleaseAction {
     AssetUploaded(String),
     AssetEdited(String),
     AssetDeleted(String),
+    /// Nor for this.
+    Reacted {
+        content: Emoji,
+        added: bool,
+    },
 }
 
 impl Release {
@@ -168,6 +176,12 @@ impl ReleaseChange {
             ReleaseAction::AssetUploaded(name) => return asset("uploaded", name),
             ReleaseAction::AssetEdited(name) => return asset("edited", name),
             ReleaseAction::AssetDeleted(name) => return asset("deleted", name),
+            ReleaseAction::Reacted { content, added } => {
+                let event = if *added { "reaction.created" } else { "reaction.deleted" };
+                return Effect::new(event)
+                    .with("tag", &*release.tag)
+                    .with("reaction", <&str>::from(content));
+            }
         };
         Effect::new(format!("release.{action}"))
             .with("tag", &*release.tag)

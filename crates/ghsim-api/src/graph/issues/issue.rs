@@ -70,10 +70,7 @@ impl<'w> Graph<'w> {
                 let closed = self.world().issues_closed_by(repo, issue).into_iter();
                 let mut closed: Vec<_> =
                     closed.filter_map(|at| self.tx.readable_issue(at)).collect();
-                // A link by keyword is no link by hand.
-                let by_hand_only = field.arg::<Option<bool>>("userLinkedOnly")? == Some(true);
-                field.arg::<Option<bool>>("excludeUserLinked")?;
-                closed.retain(|_| !by_hand_only);
+                keep_linked_as_asked(&mut closed, issue, field)?;
                 self.ordered_issues(closed, field)?
             }
             "projectCards" | "projectItems" | "projectsV2" => field.empty_connection()?,
@@ -164,9 +161,8 @@ impl<'w> Node<'w> for IssueNode<'w> {
                     .into()
             }
             "closedByPullRequestsReferences" => self.closing_pulls(field)?,
-            "linkedBranches" | "trackedIssues" | "trackedInIssues" | "issueFieldValues" => {
-                field.empty_connection()?
-            }
+            "linkedBranches" => graph.linked_branches(IssueRef::of(repo, issue), field)?,
+            "trackedIssues" | "trackedInIssues" | "issueFieldValues" => field.empty_connection()?,
             "viewerCanDelete" => may(Role::Admin).into(),
             "viewerCanSetMilestone" | "viewerCanType" | "viewerCanUpdateMetadata" => {
                 may(Role::Triage).into()
@@ -189,17 +185,30 @@ impl<'w> IssueNode<'w> {
     fn closing_pulls(&self, field: &Field) -> Result<Value<'w>> {
         let graph = self.graph;
         let flag = |name| field.arg::<Option<bool>>(name).map(Option::unwrap_or_default);
-        let (with_closed, by_hand_only) = (flag("includeClosedPrs")?, flag("userLinkedOnly")?);
-        // Every link here is by keyword, so there is none to leave out.
-        flag("excludeUserLinked")?;
+        let with_closed = flag("includeClosedPrs")?;
         let mut pulls = graph.tx.pulls_closing(self.repo, self.issue);
         pulls.retain(|(repo, pull)| {
             let is_merged = repo.pull(pull.number).is_ok_and(|pull| pull.merged.is_some());
-            !by_hand_only && (with_closed || pull.is_open() || is_merged)
+            with_closed || pull.is_open() || is_merged
         });
+        keep_linked_as_asked(&mut pulls, self.issue, field)?;
         if flag("orderByState")? {
             pulls.sort_by_key(|(_, pull)| !pull.is_open());
         }
         Ok(field.connection(pulls, |(repo, pull)| graph.issue(repo, pull))?)
     }
+}
+
+/// GitHub calls a link "user linked" unless a keyword made it.
+fn keep_linked_as_asked(
+    others: &mut Vec<(&Repo, &Issue)>,
+    own: &Issue,
+    field: &Field,
+) -> Result<()> {
+    let flag = |name| field.arg::<Option<bool>>(name).map(Option::unwrap_or_default);
+    let (only, exclude) = (flag("userLinkedOnly")?, flag("excludeUserLinked")?);
+    others.retain(|(repo, other)| {
+        if own.connected().any(|at| at == IssueRef::of(repo, other)) { !exclude } else { !only }
+    });
+    Ok(())
 }

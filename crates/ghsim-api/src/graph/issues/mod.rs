@@ -1,3 +1,4 @@
+mod branch;
 mod comment;
 mod inputs;
 mod issue;
@@ -54,6 +55,8 @@ pub(super) const AREA: Area = Area {
         ("addRelatesTo", mutations::links::relate),
         ("removeRelatesTo", mutations::links::relate),
         ("unmarkIssueAsDuplicate", mutations::links::unmark_duplicate),
+        ("createLinkedBranch", branch::link),
+        ("deleteLinkedBranch", branch::unlink),
         ("addComment", comment::add),
         ("updateIssueComment", comment::update),
         ("deleteIssueComment", comment::delete),
@@ -127,7 +130,7 @@ fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
         }
         Kind::Reaction => {
             let place = repo.place_of(*repo.issues.reacted_to.get(&id)?).ok()?;
-            let reaction = place.post.reaction(id).ok()?.clone();
+            let reaction = place.post.reactions.with_id(id).ok()?.clone();
             graph
                 .tx
                 .can_read_issue(repo, place.issue)

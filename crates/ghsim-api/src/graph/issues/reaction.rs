@@ -106,7 +106,7 @@ impl<'w> Node<'w> for GroupNode<'w> {
 pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
     let (repo, number, post, content) = input(writer.graph(), field)?;
     let (id, _) = writer.tx.react(repo, number, Some(post), content)?;
-    let reaction = writer.tx.world.repo(repo)?.place_of(post)?.post.reaction(id)?.clone();
+    let reaction = writer.tx.world.repo(repo)?.place_of(post)?.post.reactions.with_id(id)?.clone();
     answer(writer.graph(), repo, post, Some(reaction))
 }
 
@@ -115,8 +115,7 @@ pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
     writer.tx.require_to_react(repo, number)?;
     let (me, given) =
         (writer.tx.me()?, &writer.tx.world.repo(repo)?.place_of(post)?.post.reactions);
-    let own =
-        given.iter().find(|given| (given.user, given.content) == (me, content)).map(|own| own.id);
+    let own = given.given_by(me, content).map(|own| own.id);
     let removed = own.map(|id| writer.tx.unreact(repo, post, id)).transpose()?;
     answer(writer.graph(), repo, post, removed)
 }

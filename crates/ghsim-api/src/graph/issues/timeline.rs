@@ -146,6 +146,9 @@ impl<'w> Node<'w> for EventNode<'w> {
             ("resourcePath", _) => path().into(),
             ("url", _) => format!("{}{}", graph.site.web, path()).into(),
             ("intent", _) => self.intent(),
+            ("source", Connected { .. }) => graph.issue(repo, issue),
+            ("subject", Connected { other }) => graph.issue_at(*other),
+            ("isCrossRepository", Connected { other }) => (other.repo != repo.id).into(),
             (
                 "assignable" | "closable" | "labelable" | "lockable" | "subscribable" | "subject"
                 | "target" | "issue" | "duplicate",
@@ -256,6 +259,7 @@ fn type_of(happening: &Happening) -> Option<&'static str> {
         Transferred { .. } => "TransferredEvent",
         CrossReferenced { .. } => "CrossReferencedEvent",
         Referenced { .. } => "ReferencedEvent",
+        Connected { .. } => "ConnectedEvent",
         Mentioned => "MentionedEvent",
         Subscribed => "SubscribedEvent",
         Pull(_) => return None,

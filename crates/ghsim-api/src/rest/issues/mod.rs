@@ -93,6 +93,9 @@ pub(super) const OPERATIONS: &[Operation] = &[
         reactions::create,
     ),
     op("reactions/delete-for-pull-request-comment", "pull_requests=write", reactions::delete),
+    op("reactions/list-for-release", "", reactions::list_for_release),
+    op("reactions/create-for-release", "", reactions::create_for_release),
+    op("reactions/delete-for-release", "", reactions::delete_for_release),
 ];
 
 /// The issue or pull request of the path.

@@ -18,9 +18,13 @@ pub(crate) fn reaction(out: &mut Json, repo: &Repo, reaction: &Reaction) {
 
 /// `url` is that of the post.
 pub(crate) fn reaction_rollup(out: &mut Json, post: &Post, url: impl Display) {
+    reaction_counts(out, &post.reactions, url);
+}
+
+pub(crate) fn reaction_counts(out: &mut Json, reactions: &[Reaction], url: impl Display) {
     out.put("url", format_args!("{url}/reactions"));
-    out.put("total_count", post.reactions.len());
+    out.put("total_count", reactions.len());
     for emoji in Emoji::iter() {
-        out.put(emoji.into(), post.reactions.iter().filter(|given| given.content == emoji).count());
+        out.put(emoji.into(), reactions.iter().filter(|given| given.content == emoji).count());
     }
 }

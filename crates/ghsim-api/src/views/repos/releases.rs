@@ -3,7 +3,13 @@ use ghsim_core::{
     repos::Repo,
 };
 
-use crate::{Site, json::Json, node_id::Kind, site::escaped, views::simple_user};
+use crate::{
+    Site,
+    json::Json,
+    node_id::Kind,
+    site::escaped,
+    views::{reaction_counts, simple_user},
+};
 
 pub(crate) fn release(out: &mut Json, repo: &Repo, release: &Release) {
     let (Site { api, web, uploads, .. }, name, id) = (out.site(), &repo.full_name, release.id);
@@ -36,6 +42,10 @@ pub(crate) fn release(out: &mut Json, repo: &Repo, release: &Release) {
         );
     }
     out.body(release.body.as_deref());
+    if !release.reactions.is_empty() {
+        let url = format!("{api}/repos/{name}/releases/{id}");
+        out.object("reactions", |out| reaction_counts(out, &release.reactions, url));
+    }
 }
 
 pub(crate) fn release_asset(out: &mut Json, repo: &Repo, release: &Release, asset: &Asset) {

@@ -39,10 +39,10 @@ fn a_write_lasts_and_each_call_is_logged() {
 }
 
 #[test]
-fn twenty_parallel_calls_make_twenty_labels() {
+fn twenty_parallel_calls_make_twenty_comments() {
     let folder = with_shim(ONE_ISSUE);
-    sh(&folder, "seq 20 | xargs -P 20 -n 1 gh label create").ok();
-    assert_eq!(sh(&folder, COUNT).ok(), "21");
+    sh(&folder, "seq 20 | xargs -P 20 -n 1 gh issue comment 1 --body").ok();
+    assert_eq!(sh(&folder, "gh api repos/acme/app/issues/1 -q .comments").ok(), "20");
     assert_eq!(logged(&folder, "gh").len(), 21);
     sh(&folder, r#"awk -F '[:,]' '$2 != NR { exit 1 }' log.jsonl"#).ok();
 }

@@ -1,4 +1,4 @@
-use super::{issue, tracker};
+use super::{APP, issue, mutate, select, timeline, tracker};
 use crate::support::{assert_has, json};
 
 #[test]
@@ -119,4 +119,44 @@ fn a_transferred_issue_redirects_and_a_deleted_one_is_gone() {
     assert_eq!(hub.events(), ["issues.transferred", "issues.deleted"]);
     hub.sh("gh issue transfer 1 acme/lib -R acme/secret")
         .fails_with("private repository to public");
+}
+
+#[test]
+fn a_pull_request_from_an_issues_branch_closes_it() {
+    let hub = tracker("issues: ['Crash: on start', Two]");
+    let gh = |line: &str| hub.sh(&format!("export GH_REPO=acme/app; {line}"));
+    gh("gh issue develop 2 -n kept && gh issue develop 1 && gh issue develop 1 --list")
+        .exits(0)
+        .says("1-crash-on-start\t");
+    let id = &select(&hub, 2, "linkedBranches(first: 1) {nodes {id}}")["linkedBranches"]["nodes"]
+        [0]["id"];
+    let unlinked = mutate(
+        &hub,
+        "deleteLinkedBranch",
+        json!({"linkedBranchId": id}),
+        "issue {linkedBranches {totalCount}}",
+    );
+    assert_eq!(unlinked["issue"]["linkedBranches"]["totalCount"], 0);
+
+    hub.put(
+        &format!("{APP}/contents/fix.txt"),
+        json!({"message": "Mend", "content": "", "branch": "1-crash-on-start"}),
+    )
+    .ok();
+    hub.post(
+        &format!("{APP}/pulls"),
+        json!({"title": "Mend", "head": "1-crash-on-start", "base": "main"}),
+    )
+    .ok();
+    let fields = "linkedBranches {totalCount} closedByPullRequestsReferences(userLinkedOnly: true) {totalCount}
+                  timelineItems(first: 1) {nodes {... on ConnectedEvent {isCrossRepository source {__typename} subject {__typename}}}}";
+    assert_has(
+        &select(&hub, 1, fields),
+        &json!({
+            "linkedBranches": {"totalCount": 0}, "closedByPullRequestsReferences": {"totalCount": 1},
+            "timelineItems": {"nodes": [{"subject": {"__typename": "PullRequest"}}]},
+        }),
+    );
+    hub.put(&format!("{APP}/pulls/3/merge"), json!({})).ok();
+    assert_eq!(timeline(&hub, 1), json!(["connected", "closed"]));
 }

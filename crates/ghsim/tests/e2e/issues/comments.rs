@@ -72,12 +72,12 @@ fn a_lock_keeps_out_outsiders_and_apps() {
 #[test]
 fn a_reaction_counts_once_and_leaves_its_subject_unchanged() {
     let hub = tracker(
-        "issues: [{comments: [Hi]}]\n    pulls: [{files: {a.txt: a}, threads: [{path: a.txt, line: 1, comments: [Why]}]}]",
+        "releases: [v1]\n    issues: [{comments: [Hi]}]\n    pulls: [{files: {a.txt: a}, threads: [{path: a.txt, line: 1, comments: [Why]}]}]",
     );
     let first = |url: &str| hub.get(url).ok()[0]["url"].as_str().unwrap().to_owned();
     let (comment, in_review) =
         (first(&format!("{}/comments", issue(1))), first(&format!("{APP}/pulls/2/comments")));
-    for subject in [issue(1), comment.clone(), in_review] {
+    for subject in [issue(1), comment.clone(), in_review, first(&format!("{APP}/releases"))] {
         let (url, updated) =
             (format!("{subject}/reactions"), hub.get(&subject).ok()["updated_at"].take());
         let id = hub.post(&url, json!({"content": "+1"})).status(201).ok()["id"].take();

@@ -100,3 +100,14 @@ fn only_a_triager_marks_a_duplicate_by_comment() {
         assert_eq!(select(&hub, 2, "duplicateOf {number}")["duplicateOf"], canonical);
     }
 }
+
+#[test]
+fn a_review_refers_once_it_is_submitted() {
+    let hub = tracker("issues: [One]\n    pulls: [Two]");
+    let (reviews, bob) = (format!("{APP}/pulls/2/reviews"), hub.user("bob"));
+    let id = bob.post(&reviews, json!({"body": "Like #1"})).ok()["id"].take();
+    assert_eq!(timeline(&hub, 1), json!([]));
+    bob.post(&format!("{reviews}/{id}/events"), json!({"event": "COMMENT"})).ok();
+    assert_eq!(timeline(&hub, 1), json!(["cross-referenced"]));
+    assert_eq!(timeline(&hub, 2), json!(["committed", "reviewed"]));
+}

@@ -84,6 +84,7 @@ pub(super) fn of<'e>(
         | CrossReferenced(_)
         | Minimized { .. }
         | Reacted { .. }
+        | BranchLinked { .. }
         | Unreacted { .. } => return None,
     })
 }

@@ -79,7 +79,7 @@ pub(super) fn release<'e>(repo: &'e Repo, change: &'e ReleaseChange) -> Option<W
             former_if_changed(out, "tag_name", &before.tag, &release.tag);
         }),
         Deleted => own("deleted"),
-        AssetUploaded(_) | AssetEdited(_) | AssetDeleted(_) => return None,
+        AssetUploaded(_) | AssetEdited(_) | AssetDeleted(_) | Reacted { .. } => return None,
     })
 }
 

@@ -9,16 +9,21 @@ pub mod pairing;
 pub mod report;
 pub mod scenario;
 
+mod agent;
+mod config;
 mod control;
 mod error;
 mod evidence;
 mod grade;
 mod jq;
 mod matcher;
+mod model;
 mod problem;
 mod run;
 mod suite;
 
+pub use agent::{AgentOptions, AgentRecord, AgentUse, Harness, HarnessConfig};
+pub use config::{Config, config_schema};
 pub use control::equip;
 pub use error::{Error, Result};
 pub use evidence::{
@@ -29,6 +34,6 @@ pub use grade::{grade, grade_window};
 pub use matcher::Matcher;
 pub use problem::{Detail, Excerpt, Form, GoldenUpdate, Problem, ProblemKind, Verdict, verdict};
 pub use report::{CaseId, CaseResult, Explain, Screen, Summary};
-pub use run::{Interrupt, Observer, Outcome, Played, RunOptions, play, run_case};
+pub use run::{Interrupt, Observer, Outcome, Played, RunOptions, play, run_case, versions};
 pub use scenario::{Action, Case, Expect, Scenario, Step, Subject, scenario_schema};
 pub use suite::{Progress, Selection, Shard, Suite};

@@ -13,7 +13,7 @@ pub(crate) use folder::{Folder, sha256};
 pub use folder::{create_run_folder, write_atomically};
 pub use redact::Redactor;
 
-use crate::Problem;
+use crate::{AgentRecord, Problem};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -78,6 +78,7 @@ pub struct StepRecord {
     pub blocked: Option<Problem>,
     /// Further files for the folder of evidence, by name, such as a prompt or an event stream.
     pub attachments: BTreeMap<String, String>,
+    pub agent: Option<AgentRecord>,
 }
 
 /// How a command ended.

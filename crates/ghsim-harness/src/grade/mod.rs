@@ -1,5 +1,6 @@
 //! From expectations and evidence to problems. Nothing here runs anything or reads a world.
 
+mod agent;
 mod effects;
 mod files;
 mod findings;
@@ -50,6 +51,8 @@ pub fn grade_window(expect: &Expect, steps: &[Step], window: &Window) -> Vec<Pro
         problems
             .extend(files::grade(expected, window.files.as_ref().unwrap_or(&Default::default())));
     }
+    problems.extend(expect.agent.iter().flat_map(|expected| agent::grade(expected, window)));
+    problems.extend(agent::unscripted(window));
     problems.extend(expect.grader.as_ref().and_then(|grader| steps::grader(grader, window)));
     problems.sort_by_key(|problem| problem.kind);
     problems

@@ -176,6 +176,19 @@ impl Matcher {
         })
     }
 
+    /// Refuses a pattern that no list of texts can match, for the same reason.
+    pub(crate) fn for_texts(&self) -> Result<()> {
+        self.leaves().into_iter().try_for_each(|leaf| match &leaf.rule {
+            Rule::Items(items) => items.iter().try_for_each(Self::for_scalar),
+            Rule::Contains(item) => item.for_scalar(),
+            Rule::Golden(_) => Ok(()),
+            Rule::Equals if leaf.node.as_list().is_some() => Ok(()),
+            _ => Err(leaf.node.error("this is matched against a list").with_hint(
+                "for one of its items, write `{contains: TEXT}` or `{contains: {matches: PATTERN}}`",
+            )),
+        })
+    }
+
     /// The least and the greatest count that match, if all between them do.
     pub(crate) fn as_range(&self) -> Option<(usize, usize)> {
         let count = || self.node.to::<usize>().ok();

@@ -24,6 +24,7 @@ pub fn snapshot(summary: &Summary, requirements: &[Requirement], as_markdown: bo
             "commit": result.commit,
             "versions": result.versions,
             "hashes": result.hashes,
+            "agents": result.agents,
         })
     });
     let trace = requirements.iter().map(|row| json!({"id": row.id, "status": row.status()}));

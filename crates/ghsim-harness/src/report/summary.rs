@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Error, Problem, ProblemKind, Result, Verdict};
+use crate::{AgentUse, Error, Problem, ProblemKind, Result, Verdict};
 
 pub(crate) const SUMMARY_FILE: &str = "summary.json";
 pub(crate) const RESULT_FILE: &str = "result.json";
@@ -68,6 +68,9 @@ pub struct CaseResult {
     /// The SHA-256 of each input, by name.
     #[serde(default)]
     pub hashes: IndexMap<String, String>,
+    /// One for each `agent` step that ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub agents: Vec<AgentUse>,
 }
 
 /// What to tell the person who broke this scenario.
@@ -113,6 +116,7 @@ impl CaseResult {
             commit: None,
             versions: IndexMap::new(),
             hashes: IndexMap::new(),
+            agents: vec![],
         }
     }
 

@@ -1,5 +1,6 @@
 //! The life of one run: a fresh world, the steps, the evidence, the verdict.
 
+mod agent;
 mod limit;
 mod observer;
 mod player;
@@ -24,6 +25,8 @@ pub use limit::Interrupt;
 pub use observer::Observer;
 pub use player::play;
 pub(crate) use shell::set_up;
+pub use versions::versions;
+pub(crate) use workspace::copy_folder;
 
 use crate::{
     Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, evidence::Folder,
@@ -131,7 +134,9 @@ impl Played {
     pub fn result(&self, case: &Case, mut problems: Vec<Problem>) -> CaseResult {
         problems.sort_by_key(|problem| problem.kind);
         problems.iter_mut().for_each(|problem| self.redactor.problem(problem));
+        let steps = self.evidence.windows.iter().flat_map(|window| &window.steps);
         CaseResult {
+            agents: steps.filter_map(|step| Some(step.agent.as_ref()?.used.clone())).collect(),
             verdict: verdict(&problems),
             reason: reason(&problems).to_owned(),
             problems,

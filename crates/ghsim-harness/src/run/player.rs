@@ -9,6 +9,7 @@ use std::{
 
 use ghsim_process::{Environment, Io, Process};
 use ghsim_server::{Child, Server};
+use ghsim_world::Seed;
 use ghsim_yaml::{Diagnostic, Located, Place};
 use indexmap::IndexMap;
 use serde_json::json;
@@ -24,8 +25,10 @@ use super::{
     workspace::{Workspace, copy_folder},
 };
 use crate::{
-    Action, Case, Ending, Evidence, Problem, ProblemKind, Redactor, Scenario, StepRecord,
-    evidence::sha256, grade::shell_words,
+    Action, Case, Ending, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, StepRecord,
+    evidence::sha256,
+    grade::shell_words,
+    model::{self, ScriptedModel},
 };
 
 pub(super) struct Player<'a> {
@@ -42,8 +45,8 @@ pub(super) struct Player<'a> {
     pub services: Services,
     /// Those of finished steps, whose background work lives until the scenario ends.
     pub processes: Vec<Process>,
-    /// By actor, so that what a step sets in git's or gh's config is there for the next.
-    environments: HashMap<Option<String>, Environment>,
+    /// By actor and harness, so that what a step sets in git's or gh's config is there for the next.
+    pub environments: HashMap<(Option<String>, Option<String>), Environment>,
 }
 
 /// Runs a case on a fresh world, and grades nothing.
@@ -106,8 +109,33 @@ fn start(
         return Err(vec![Problem::new(ProblemKind::Infrastructure, message)]);
     }
     seed.setup.faults.extend(options.faults.iter().cloned());
-    let server = Server::start(&Handle::current(), seed, options.server.clone());
+    let server = serve(case, &scenario, seed, options.server.clone());
     Ok((server.map_err(|error| vec![server_problem(error)])?, scenario, ports))
+}
+
+/// Starts the world, with the scripted model or else with a way to the real ones.
+fn serve(
+    case: &Case,
+    scenario: &Scenario,
+    seed: Seed,
+    mut options: ghsim_server::Options,
+) -> ghsim_server::Result<Server> {
+    let Some(replies) = scenario.model.as_ref().filter(|_| case.casting.is_scripted(scenario))
+    else {
+        let harnesses = case.casting.harnesses(scenario);
+        options.allow.extend(harnesses.iter().flat_map(Harness::hosts));
+        if scenario.model.is_some() && harnesses.is_empty() {
+            options.allow.extend(model::HOSTS.iter().flat_map(|host| host.parse()));
+        }
+        return Server::start(&Handle::current(), seed, options);
+    };
+    options.extra_domains.extend(model::HOSTS.map(str::to_owned));
+    let server = Server::start(&Handle::current(), seed, options)?;
+    ScriptedModel::mount(&server, replies);
+    for (name, url) in model::routes(&server) {
+        server.set_job_variable(name, url);
+    }
+    Ok(server)
 }
 
 fn bad_file(diagnostic: &Diagnostic) -> Problem {
@@ -147,23 +175,37 @@ impl Player<'_> {
         cwd: Option<&Located<String>>,
         variables: &IndexMap<String, String>,
     ) -> Result<Command, Problem> {
-        let actor = actor.map(|actor| actor.value.clone());
-        if !self.environments.contains_key(&actor) {
-            let is_cloned =
-                self.scenario.workspace.as_ref().is_some_and(|source| source.value.clone.is_some());
-            let child = Child { actor: actor.as_deref(), repo: !is_cloned, ..Child::default() };
+        let key = (actor.map(|actor| actor.value.clone()), None);
+        if !self.environments.contains_key(&key) {
+            let child =
+                Child { actor: key.0.as_deref(), repo: !self.is_cloned(), ..Child::default() };
             self.environments
-                .insert(actor.clone(), self.server.environment(child).map_err(server_problem)?);
+                .insert(key.clone(), self.server.environment(child).map_err(server_problem)?);
         }
         let home = self
             .workspace
             .as_ref()
             .map_or_else(|| self.case.subject_folder(), |at| at.path().to_owned());
         let folder = cwd.map_or(home.clone(), |cwd| home.join(cwd.as_str()));
-        let mut command = shell::bash(self.environments.get(&actor), script, &folder);
-        command.env("GH_SIM_NOW", self.server.now().to_string());
-        command.envs(self.options.variables.iter().cloned()).envs(variables);
+        let mut command = shell::bash(self.environments.get(&key), script, &folder);
+        command.envs(self.subject_variables()).envs(variables);
         Ok(command)
+    }
+
+    /// What every step and service of the subject's gets.
+    pub(super) fn subject_variables(&self) -> Vec<(String, String)> {
+        let of_model = model::variables(&self.server).filter(|_| self.is_scripted());
+        let own = of_model.chain([("GH_SIM_NOW", self.server.now().to_string())]);
+        let own = own.map(|(name, value)| (name.to_owned(), value));
+        own.chain(self.options.variables.iter().cloned()).collect()
+    }
+
+    pub(super) fn is_scripted(&self) -> bool {
+        self.case.casting.is_scripted(self.scenario)
+    }
+
+    pub(super) fn is_cloned(&self) -> bool {
+        self.scenario.workspace.as_ref().is_some_and(|source| source.value.clone.is_some())
     }
 
     pub(super) async fn make_workspace(&mut self) -> Result<(), Problem> {
@@ -194,7 +236,8 @@ impl Player<'_> {
                 .printed
                 .add_to(broken("cannot make the workspace", "git failed").at(&place)));
         }
-        let tracked = ending.printed.stdout.split_terminator('\0').map(str::to_owned).collect();
+        let tracked = ending.printed.stdout.split_terminator('\0').map(str::to_owned);
+        let tracked = tracked.chain(self.install_skills(&path)?).collect();
         self.workspace = Some(Workspace::watch(path, tracked).map_err(failed)?);
         Ok(())
     }
@@ -274,11 +317,14 @@ impl Player<'_> {
         let mut redactor = Redactor::of_world(&self.server);
         let of_steps = self.scenario.steps.iter().filter_map(|step| match &step.action {
             Action::Run(run) => Some(&run.env),
+            Action::Agent(agent) => Some(&agent.env),
             _ => None,
         });
+        let harnesses = self.case.casting.harnesses(self.scenario);
         let of_services = self.scenario.services.values().map(|service| &service.env);
         of_steps
             .chain(of_services)
+            .chain(harnesses.iter().map(Harness::variables))
             .flatten()
             .for_each(|(name, value)| redactor.add_variable(name, value));
         redactor

@@ -85,6 +85,7 @@ impl Player<'_> {
     async fn step(&mut self, index: usize, step: &Step) -> Result<(), Stop> {
         let goes_on = match &step.action {
             Action::Run(run) => self.run_command(index, run).await?,
+            Action::Agent(agent) => self.run_agent(index, agent).await?,
             Action::World(world) => {
                 let done = self.limit.within(self.server.step(world)).await;
                 let done = done

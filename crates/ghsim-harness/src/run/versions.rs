@@ -2,13 +2,16 @@
 
 use std::{
     collections::BTreeMap,
+    ffi::OsString,
     process::Command,
     time::{Duration, Instant},
 };
 
-use ghsim_process::Io;
+use ghsim_process::{Environment, Io};
 use indexmap::IndexMap;
 use tokio::sync::Mutex;
+
+use crate::Harness;
 
 /// Only programs that are known to take `--version` are asked, since this runs outside any world.
 const KNOWN: [&str; 14] = [
@@ -18,25 +21,47 @@ const KNOWN: [&str; 14] = [
 
 static ASKED: Mutex<BTreeMap<&str, Option<String>>> = Mutex::const_new(BTreeMap::new());
 
-pub(super) async fn versions(programs: &[&str]) -> IndexMap<String, String> {
+/// Of ghsim, and of those of these programs that are installed.
+pub async fn versions(programs: &[&str]) -> IndexMap<String, String> {
     let mut versions = IndexMap::from([("ghsim".to_owned(), env!("CARGO_PKG_VERSION").to_owned())]);
     let mut asked = ASKED.lock().await;
     for program in KNOWN.into_iter().filter(|program| programs.contains(program)) {
         if !asked.contains_key(program) {
-            asked.insert(program, ask(program).await);
+            asked.insert(program, ask(Command::new(program)).await);
         }
         versions.extend(asked[program].clone().map(|version| (program.to_owned(), version)));
     }
     versions
 }
 
-async fn ask(program: &str) -> Option<String> {
-    let mut command = Command::new(program);
+/// Asked inside a world, since an agent's CLI may look for updates.
+pub(super) async fn agent_version(harness: &Harness, environment: &Environment) -> Option<String> {
+    static ASKED: Mutex<BTreeMap<Vec<OsString>, Option<String>>> =
+        Mutex::const_new(BTreeMap::new());
+    let program = Some(harness.program()).filter(|_| harness.is_built_in())?;
+    if let Some(known) = ASKED.lock().await.get(&program) {
+        return known.clone();
+    }
+    let mut command = environment.command(&program[0]);
+    command.args(&program[1..]).envs(harness.variables());
+    let version = ask(command).await;
+    ASKED.lock().await.insert(program, version.clone());
+    version
+}
+
+async fn ask(mut command: Command) -> Option<String> {
     command.arg("--version").env("GH_TELEMETRY", "false").env("GH_NO_UPDATE_NOTIFIER", "1");
-    let deadline = Instant::now() + Duration::from_secs(5);
+    let deadline = Instant::now() + Duration::from_secs(30);
     let (exit, output) = ghsim_process::run(command, Io::default(), Some(deadline)).await.ok()?;
     let is_number =
         |word: &&str| word.trim_start_matches('v').starts_with(|c: char| c.is_ascii_digit());
     let words = output.stdout.lines().next().filter(|_| exit.success())?;
-    Some(words.split([' ', '-', '(']).find(is_number)?.trim_start_matches('v').to_owned())
+    Some(
+        words
+            .split([' ', '-', '('])
+            .find(is_number)?
+            .trim_start_matches('v')
+            .trim_end_matches('.')
+            .to_owned(),
+    )
 }

@@ -10,13 +10,17 @@ use tempfile::TempDir;
 
 use super::{Scenario, matrix::Choice};
 use crate::{
-    CaseId, Problem, ProblemKind, evidence::sha256, grade::shell_words, problem::shorten_line,
+    AgentOptions, CaseId, Config, Problem, ProblemKind,
+    agent::{Casting, skills::SKILL_FILE},
+    evidence::sha256,
+    grade::shell_words,
+    problem::shorten_line,
 };
 
 const LONGEST_LABEL: usize = 60;
 
 /// One scenario with one choice from its matrix: what a run runs.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Case {
     pub id: CaseId,
     /// As it reads before any world is up. A run reads it again, with its own ports and SHAs.
@@ -26,6 +30,7 @@ pub struct Case {
     /// Absolute.
     pub folder: PathBuf,
     pub(crate) setup_problem: OnceLock<Problem>,
+    pub(crate) casting: Casting,
     source: Source,
 }
 
@@ -39,7 +44,7 @@ pub struct Subject {
     pub checkout: Arc<TempDir>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Source {
     node: Node,
     choice: Choice,
@@ -103,13 +108,29 @@ impl Case {
             harness: None,
             covers: scenario.covers.clone(),
         };
-        let case = Self { id, scenario, subject, folder, setup_problem: OnceLock::new(), source };
+        let (setup_problem, casting) = Default::default();
+        let case = Self { id, scenario, subject, folder, setup_problem, casting, source };
         // A `setup` may make files that the world needs, so that world is checked when it starts.
         if case.scenario.setup.is_none() {
             values.retain(|name, _| name.starts_with("port."));
             case.build(&mut values)?;
         }
         Ok(case)
+    }
+
+    /// One case for each harness that is to run this one.
+    pub(crate) fn cast(&self, options: &AgentOptions) -> Result<Vec<Self>> {
+        let has_agent = self.scenario.agent_steps().next().is_some();
+        let config = if has_agent {
+            Config::find(options.project.as_ref().unwrap_or(&self.folder))?
+        } else {
+            Config::default()
+        };
+        let cases = Casting::all(&self.scenario, options, config)?.into_iter().map(|casting| {
+            let id = CaseId { harness: casting.lead(&self.scenario), ..self.id.clone() };
+            Self { id, casting, ..self.clone() }
+        });
+        Ok(cases.collect())
     }
 
     /// The scenario with these values for `{{port.SERVICE}}` and `{{sha.ID}}`, such as those of
@@ -138,7 +159,20 @@ impl Case {
             seed.credential(actor).map_err(|error| error.at(&actor.place))?;
         }
         check_workspace(&scenario, &seed)?;
+        self.check_skills(&scenario)?;
         Ok((seed, scenario))
+    }
+
+    fn check_skills(&self, scenario: &Scenario) -> Result<()> {
+        let mut skills = scenario.agent_steps().flat_map(|step| &step.agent.skills);
+        if let Some(skill) =
+            skills.find(|at| !self.subject_path(&at.absolute()).join(SKILL_FILE).is_file())
+        {
+            let error =
+                skill.place.error(format!("there is no {SKILL_FILE} in {}", skill.display()));
+            return Err(error.with_hint("name the folder of one skill"));
+        }
+        Ok(())
     }
 
     /// Where the subject's steps run, unless they have a workspace.
@@ -160,6 +194,7 @@ impl Case {
         words.extend(
             self.subject.iter().flat_map(|subject| ["--ref".to_owned(), subject.name.clone()]),
         );
+        words.extend(self.casting.flags(&self.scenario));
         shell_words(words.iter().map(String::as_str))
     }
 
@@ -184,7 +219,13 @@ impl Case {
             )
             .at(&name.place)
         });
-        missing.collect()
+        let agents = self.scenario.agent_steps().filter_map(|step| {
+            let harness = self.casting.harness(step).ok().filter(|it| it.locate().is_none())?;
+            let message = format!("`{}` is not installed", harness.program()[0].display());
+            let problem = Problem::new(ProblemKind::MissingProgram, message);
+            Some(problem.at(&step.agent.place).help(harness.how_to_install()))
+        });
+        missing.chain(agents.take(1)).collect()
     }
 }
 

@@ -10,7 +10,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::entry::{CallRecord, Counted, EffectRecord, RunRecord};
+use super::{
+    AgentExpect,
+    entry::{CallRecord, Counted, EffectRecord, RunRecord},
+};
 use crate::{Matcher, jq, matcher};
 
 /// What must be true of the time since the last `expect`.
@@ -35,6 +38,8 @@ pub struct Expect {
     pub output: Vec<OutputExpect>,
     /// The files of the workspace.
     pub files: Option<FilesExpect>,
+    /// What agents did.
+    pub agent: Option<Located<AgentExpect>>,
     /// Which kinds of finding fail the scenario.
     pub findings: Option<FindingsPolicy>,
     /// A command that the subject is not shown: status 0 passes, 1 fails, any other blocks.
@@ -116,6 +121,7 @@ impl Expect {
             && self.files.as_ref().is_none_or(|files| {
                 files.changed.is_none() && files.unchanged.is_empty() && files.content.is_empty()
             })
+            && self.agent.is_none()
             && self.findings.is_none()
             && self.grader.is_none()
             && self.rerun.is_none()
@@ -134,6 +140,7 @@ impl Expect {
             }
         }
         self.state.iter().try_for_each(StateExpect::check)?;
+        self.agent.iter().try_for_each(AgentExpect::check)?;
         let mut contents = self.files.iter().flat_map(|files| files.content.values());
         contents.try_for_each(Matcher::for_scalar)?;
         self.findings.iter().try_for_each(FindingsPolicy::check)

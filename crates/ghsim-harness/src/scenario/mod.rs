@@ -1,5 +1,6 @@
 //! The scenario file.
 
+mod agent;
 mod case;
 mod entry;
 mod expect;
@@ -15,6 +16,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+pub use crate::model::Reply;
+pub use agent::{AgentExpect, AgentStep, Task};
 pub use case::{Case, Subject};
 pub(crate) use case::{folder_of, read_file};
 pub use entry::{CallRecord, Counted, EffectRecord, Record, RunRecord};
@@ -55,6 +58,9 @@ pub struct Scenario {
     /// Programs that run throughout, by name. Each gets a free port in `PORT`.
     #[serde(default)]
     pub services: IndexMap<String, Short<Service>>,
+    /// The replies of a scripted model, which takes the place of every provider.
+    #[serde(default, deserialize_with = "expect::present")]
+    pub model: Option<Vec<Located<Reply>>>,
     #[serde(default)]
     pub steps: Vec<Step>,
     #[serde(default)]
@@ -110,13 +116,12 @@ pub fn scenario_schema() -> serde_json::Value {
 impl Scenario {
     /// Reads a tree whose placeholders are filled.
     pub(crate) fn read(node: &Node) -> Result<Self> {
-        refuse_unbuilt(node, &["model"])?;
         let blocks = node.get("steps").map_or(&[][..], Node::items).iter().chain([node]);
         for expect in blocks.filter_map(|block| block.get("expect")) {
             [expect]
                 .into_iter()
                 .chain(expect.get("rerun"))
-                .try_for_each(|block| refuse_unbuilt(block, &["agent", "judge"]))?;
+                .try_for_each(|block| refuse_unbuilt(block, &["judge"]))?;
         }
         let scenario: Self = node.to()?;
         scenario.check(node)?;
@@ -152,7 +157,16 @@ impl Scenario {
     }
 
     pub fn needs_workspace(&self) -> bool {
-        self.workspace.is_some() || self.expectations().any(|expect| expect.files.is_some())
+        self.workspace.is_some()
+            || self.agent_steps().next().is_some()
+            || self.expectations().any(|expect| expect.files.is_some())
+    }
+
+    pub fn agent_steps(&self) -> impl Iterator<Item = &AgentStep> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::Agent(step) => Some(&**step),
+            _ => None,
+        })
     }
 
     /// The users and tokens that steps and services act as.
@@ -176,6 +190,8 @@ impl Scenario {
         }
         self.workspace.iter().try_for_each(|source| source.check())?;
         self.check_rerun()?;
+        self.check_agent_expectations()?;
+        self.model.iter().flatten().try_for_each(Reply::check)?;
         let outputs = self.expectations().flat_map(|expect| &expect.output);
         let restarted = self.steps.iter().filter_map(|step| match &step.action {
             Action::Restart(service) => Some(service),
@@ -188,6 +204,27 @@ impl Scenario {
         })
     }
 
+    /// With no agent in its time, `skills_read: []` would hold and prove nothing.
+    fn check_agent_expectations(&self) -> Result<()> {
+        let check = |expect: &Expect, has_agent: bool| match &expect.agent {
+            Some(agent) if !has_agent => {
+                Err(agent.error("no `agent` step runs in the time that this covers"))
+            }
+            _ => Ok(()),
+        };
+        let mut has_agent = false;
+        for step in &self.steps {
+            match &step.action {
+                Action::Agent(_) => has_agent = true,
+                Action::Expect(expect) => check(expect, std::mem::take(&mut has_agent))?,
+                _ => {}
+            }
+        }
+        check(&self.expect, has_agent)?;
+        let has_any = self.agent_steps().next().is_some();
+        self.expect.rerun.iter().try_for_each(|rerun| check(rerun, has_any))
+    }
+
     fn check_rerun(&self) -> Result<()> {
         let mut others = self.expectations().filter(|expect| !std::ptr::eq(*expect, &self.expect));
         if let Some(misplaced) = others.find_map(|expect| expect.rerun.as_ref()) {
@@ -198,7 +235,7 @@ impl Scenario {
                 .error("this `rerun` expects nothing")
                 .with_hint("write `rerun: {effects: []}`")),
             Some(rerun) if !self.steps.iter().any(Step::is_subjects) => {
-                Err(rerun.error("`rerun` repeats the `run` steps, and there are none"))
+                Err(rerun.error("`rerun` repeats the `run` and `agent` steps, and there are none"))
             }
             _ => Ok(()),
         }

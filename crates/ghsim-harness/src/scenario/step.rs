@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 
-use super::{Expect, key, refuse_unbuilt};
+use super::{AgentStep, Expect, key};
 use crate::Matcher;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Step {
 pub enum Action {
     World(Box<WorldStep>),
     Run(Box<RunStep>),
+    Agent(Box<AgentStep>),
     Restart(Located<String>),
     Until(Box<Expect>),
     Expect(Box<Expect>),
@@ -62,12 +63,12 @@ struct ExpectStep {
     expect: Box<Expect>,
 }
 
-const OWN_KINDS: [&str; 4] = ["run", "restart", "until", "expect"];
+const OWN_KINDS: [&str; 5] = ["run", "agent", "restart", "until", "expect"];
 
 impl Step {
     /// Whether the subject acts in it, so that `rerun` repeats it.
     pub fn is_subjects(&self) -> bool {
-        matches!(self.action, Action::Run(_))
+        matches!(self.action, Action::Run(_) | Action::Agent(_))
     }
 
     /// Where to point at what the subject did in this step.
@@ -82,12 +83,12 @@ impl Step {
         match &self.action {
             Action::World(step) => step.actors(),
             Action::Run(step) => step.actor.iter().collect(),
+            Action::Agent(step) => step.actor.iter().collect(),
             _ => vec![],
         }
     }
 
     fn parse(node: &Node) -> Result<Self> {
-        refuse_unbuilt(node, &["agent"])?;
         let kinds = || OWN_KINDS.into_iter().chain(WorldStep::KEYS);
         let mut named = node.entries().filter(|entry| kinds().any(|kind| kind == entry.name()));
         let Some(kind) = named.next() else {
@@ -110,6 +111,7 @@ impl Step {
         }
         let action = match kind.name() {
             "run" => Action::Run(node.to().and_then(RunStep::checked)?),
+            "agent" => Action::Agent(node.to().and_then(AgentStep::checked)?),
             "restart" => Action::Restart(node.to::<RestartStep>()?.restart),
             "until" => Action::Until(node.to::<UntilStep>()?.until),
             "expect" => Action::Expect(node.to::<ExpectStep>()?.expect),
@@ -118,8 +120,9 @@ impl Step {
         if matches!(&action, Action::Until(block) | Action::Expect(block) if block.is_empty()) {
             return Err(kind.key.error(format!("this `{}` expects nothing", kind.name())));
         }
-        let not_awaited =
-            ["allow", "findings", "grader"].iter().find_map(|name| key(node.get("until")?, name));
+        let not_awaited = ["allow", "findings", "grader", "agent"]
+            .iter()
+            .find_map(|name| key(node.get("until")?, name));
         if let Some(entry) = not_awaited {
             let error = entry.key.error(format!("`until` cannot wait for `{}`", entry.name()));
             return Err(error.with_hint("move it to an `expect`"));
@@ -156,6 +159,7 @@ impl JsonSchema for Step {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({"anyOf": [
             generator.subschema_for::<RunStep>(),
+            generator.subschema_for::<AgentStep>(),
             generator.subschema_for::<RestartStep>(),
             generator.subschema_for::<UntilStep>(),
             generator.subschema_for::<ExpectStep>(),

@@ -12,7 +12,7 @@ use ignore::WalkBuilder;
 
 use super::{Suite, git_ref::Checkouts};
 use crate::{
-    Case, Error, Result,
+    AgentOptions, Case, Error, Result,
     scenario::{Matrix, folder_of, read_file},
 };
 
@@ -28,6 +28,7 @@ pub struct Selection {
     pub settings: Vec<(String, String)>,
     pub shard: Option<Shard>,
     pub git_ref: Option<String>,
+    pub agents: AgentOptions,
 }
 
 /// `I/N`: every Nth case, from the Ith on.
@@ -64,11 +65,13 @@ impl Suite {
                 matrix.set(&selection.settings);
                 let choices = matrix.choices().into_iter();
                 choices
-                    .map(|choice| Case::new(&file, &node, choice, subject.clone()))
+                    .map(|choice| {
+                        Case::new(&file, &node, choice, subject.clone())?.cast(&selection.agents)
+                    })
                     .collect::<ghsim_yaml::Result<Vec<_>>>()
             });
             match of_file {
-                Ok(more) => cases.extend(more),
+                Ok(more) => cases.extend(more.into_iter().flatten()),
                 Err(diagnostic) => bad.push(diagnostic),
             }
         }

@@ -1,5 +1,6 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
+mod doctor;
 mod exec;
 mod init;
 mod report;
@@ -43,6 +44,10 @@ pub(crate) enum Command {
     Test(test::Args),
     /// Reprint, merge or publish finished runs
     Report(report::Args),
+    /// Tell what is installed, and prove that each coding agent can work in a world
+    ///
+    /// Each agent follows a scripted model, so this needs no login and costs nothing.
+    Doctor(doctor::Args),
 }
 
 impl Command {
@@ -56,6 +61,7 @@ impl Command {
             Self::Schema(args) => schema::run(args),
             Self::Test(args) => test::run(args),
             Self::Report(args) => report::run(args),
+            Self::Doctor(args) => doctor::run(args),
         }
     }
 }

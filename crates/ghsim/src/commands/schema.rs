@@ -13,12 +13,15 @@ pub(crate) struct Args {
 enum Kind {
     World,
     Scenario,
+    /// A project's ghsim.yaml
+    Config,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let schema = match args.kind {
         Kind::World => ghsim_world::schema(),
         Kind::Scenario => ghsim_harness::scenario_schema(),
+        Kind::Config => ghsim_harness::config_schema(),
     };
     terminal::data(serde_json::to_string_pretty(&schema)?)?;
     Ok(Exit::GOOD)

@@ -6,8 +6,8 @@ use std::{env, fs, thread};
 
 use anyhow::{Context, Result};
 use ghsim_harness::{
-    Error, Interrupt, Progress, RunOptions, Screen, Selection, Shard, Suite, Summary, report,
-    write_atomically,
+    AgentOptions, Error, Interrupt, Progress, RunOptions, Screen, Selection, Shard, Suite, Summary,
+    report, write_atomically,
 };
 use ghsim_process::Exit::Code;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::exit::Exit;
 use crate::{launch, terminal};
 
-const INTERRUPTED: Exit = Exit(Code(130));
+pub(crate) const INTERRUPTED: Exit = Exit(Code(130));
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -59,6 +59,15 @@ pub(crate) struct Cases {
     /// Take the subject from this git ref, and the scenarios as they are now
     #[arg(long = "ref", value_name = "REF")]
     git_ref: Option<String>,
+    /// Run each `agent` step with these: claude, codex, copilot, gemini or one of ghsim.yaml
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    harness: Vec<String>,
+    /// The model that agents ask for; may be repeated
+    #[arg(long, value_name = "[HARNESS=]MODEL")]
+    model: Vec<String>,
+    /// Ignore the scenarios' scripted `model`, and use the real provider with your own login
+    #[arg(long)]
+    real_model: bool,
 }
 
 fn setting(text: &str) -> Result<(String, String), &'static str> {
@@ -69,8 +78,14 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 impl Cases {
     /// Shows every bad file: all but the last here, and that one as the error.
     pub(crate) fn load(self) -> Result<Suite> {
-        let Self { paths, filter: filters, set: settings, shard, git_ref } = self;
-        match Suite::load(&Selection { paths, filters, settings, shard, git_ref }) {
+        let Self { paths, filter: filters, set: settings, shard, git_ref, .. } = self;
+        let agents = AgentOptions {
+            harnesses: self.harness,
+            models: self.model,
+            real_model: self.real_model,
+            project: None,
+        };
+        match Suite::load(&Selection { paths, filters, settings, shard, git_ref, agents }) {
             Err(Error::BadFiles(mut diagnostics)) => {
                 let last = diagnostics.pop().context("a scenario is bad")?;
                 for diagnostic in diagnostics {

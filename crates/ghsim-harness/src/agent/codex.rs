@@ -1,0 +1,93 @@
+//! Codex.
+
+use std::io;
+
+use serde_json::json;
+
+use super::{Cli, Launch, Run, Transcript, text, transcript::Deeds};
+
+pub(super) const CLI: Cli = Cli {
+    name: "codex",
+    package: "@openai/codex",
+    login: "run `codex login`, or set CODEX_API_KEY",
+    skill_folders: &[".agents/skills", ".codex/skills"],
+    invoke: "${{skill}} {{prompt}}",
+    hosts: &["api.openai.com", "auth.openai.com", "chatgpt.com"],
+    url_variables: &["OPENAI_BASE_URL"],
+    launch,
+    read,
+};
+
+const SETTINGS: [&str; 6] = [
+    "sandbox_workspace_write.network_access=true",
+    // A login shell would reset PATH, and lose the `gh` that ghsim watches.
+    "allow_login_shell=false",
+    "web_search=disabled",
+    "check_for_update_on_startup=false",
+    "analytics.enabled=false",
+    "feedback.enabled=false",
+];
+
+fn launch(launch: &mut Launch) -> io::Result<()> {
+    launch.stdin = Some(launch.prompt);
+    launch.command.args([
+        "exec",
+        "--json",
+        "--ephemeral",
+        "--ignore-user-config",
+        "--ignore-rules",
+    ]);
+    launch.name_model(None);
+    let command = &mut launch.command;
+    // Plugins are fetched from GitHub, and apps are hosted connectors that act on the real one.
+    command.args(["--disable", "plugins", "--disable", "apps"]);
+    command.args(["--sandbox", "workspace-write", "--add-dir"]).arg(launch.workspace.join(".git"));
+    command.args(SETTINGS.iter().flat_map(|setting| ["--config", setting]));
+    if let Some(url) = launch.scripted {
+        let provider = format!(
+            "model_providers.ghsim={{name='ghsim', base_url='{url}/v1', env_key='OPENAI_API_KEY', \
+             wire_api='responses', request_max_retries=0, stream_max_retries=0}}"
+        );
+        command.args(["--config", "model_provider=ghsim", "--config", &provider]);
+        // It refuses to set up its sandbox from a home that lies in the temporary folder.
+        command.env("TMPDIR", launch.scratch);
+    }
+    Ok(())
+}
+
+fn read(run: &Run) -> Transcript {
+    let (mut transcript, mut deeds) = (Transcript::default(), Deeds::default());
+    for event in &run.events {
+        let item = &event["item"];
+        match event["type"].as_str() {
+            Some("error") => transcript.retrying = Some(text(&event["message"])),
+            // An item that is an error is only a warning.
+            Some("item.completed") if item["type"] != "error" => {
+                transcript.retrying = None;
+                match item["type"].as_str().unwrap_or_default() {
+                    "agent_message" => transcript.answer = text(&item["text"]),
+                    "reasoning" => {}
+                    tool => deeds.tools.push(tool.to_owned()),
+                }
+                deeds.commands.extend(item["command"].as_str().map(script_in));
+                if item["status"] == "declined" {
+                    transcript.denied.push(text(&item["type"]));
+                }
+            }
+            Some("turn.completed") => {
+                (transcript.end, transcript.usage) = (Some(Ok(())), json!(event["usage"]));
+            }
+            Some("turn.failed") => transcript.end = Some(Err(text(&event["error"]["message"]))),
+            _ => {}
+        }
+    }
+    Transcript { deeds: Some(deeds), ..transcript }
+}
+
+/// The command as the model wrote it, without the `bash -c` that Codex puts around it.
+fn script_in(command: &str) -> String {
+    match shlex::split(command).as_deref() {
+        Some([_, flag, script]) if flag == "-c" || flag == "-lc" => script.clone(),
+        _ => command.to_owned(),
+    }
+}

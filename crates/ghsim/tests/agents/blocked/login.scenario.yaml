@@ -1,0 +1,4 @@
+name: the provider refuses the key
+extends: ../base.yaml
+model:
+  - status: 401

@@ -99,6 +99,16 @@ impl Tx {
         Ok((upload, content))
     }
 
+    /// Forgets what a job that has ended never finalized.
+    pub(super) fn drop_uploads(&mut self, repo: Id, job: Id) -> Result<()> {
+        let uploads = &mut self.repo_mut(repo)?.actions.uploads;
+        let left = uploads.iter().filter(|(_, upload)| upload.job == job);
+        for id in left.map(|(id, _)| *id).collect::<Vec<_>>() {
+            uploads.remove(&id);
+        }
+        Ok(())
+    }
+
     fn upload_mut(&mut self, repo: Id, id: Id) -> Result<&mut Upload> {
         self.repo_mut(repo)?.actions.uploads.get_mut(&id).ok_or_else(Error::not_found)
     }

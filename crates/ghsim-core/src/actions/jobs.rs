@@ -111,6 +111,7 @@ impl Tx {
         for step in self.job_mut(repo, id)?.steps.iter_mut().filter(|s| s.completed.is_none()) {
             (step.progress, step.completed) = (Progress::Completed(conclusion), Some(now));
         }
+        self.drop_uploads(repo, id)?;
         self.in_consequence(self.me()?, |tx| tx.announce_check_run(repo, id, Some(before)))?;
         self.emit_derived(repo, RunChange::JobCompleted(id))
     }

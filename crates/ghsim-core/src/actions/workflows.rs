@@ -5,7 +5,7 @@ use strum::IntoStaticStr;
 use super::RunChange;
 use crate::{
     Change, Error, ErrorKind, Id, Number, Result, Time, Tx, World,
-    repos::{RefChange, Repo},
+    repos::{RefChange, Repo, RepoChange},
 };
 
 const FOLDER: &str = ".github/workflows";
@@ -94,6 +94,7 @@ pub(super) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         {
             tx.discover_workflows(repo)
         }
+        Change::Repo(RepoChange::Forked { fork }) => tx.discover_workflows(*fork),
         Change::Repo(_) => tx.discover_workflows(repo),
         _ => Ok(()),
     }

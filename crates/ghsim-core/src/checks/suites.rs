@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{CheckChange, CheckRun, Progress};
 use crate::{
     Change, Error, ErrorKind, Id, Result, Time, Tx,
+    actions::Rerun,
     identity::{ACTIONS_APP, Level, Permission, Role},
     pulls::Pull,
     repos::{RefChange, Repo},
@@ -114,7 +115,11 @@ impl Tx {
         Ok((id, true))
     }
 
+    /// Actions answers by running the workflow again.
     pub fn rerequest_suite(&mut self, repo: Id, id: Id) -> Result<()> {
+        if let Some(run) = self.world.repo(repo)?.suite(id)?.workflow_run {
+            return self.rerun(repo, run, Rerun::All, false);
+        }
         let suite = self.requeue_suite(repo, id, "check suite")?;
         self.emit(repo, CheckChange::SuiteRerequested(suite))
     }

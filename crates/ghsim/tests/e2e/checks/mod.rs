@@ -1,5 +1,6 @@
 mod check_runs;
 mod graph;
+mod records;
 mod runs;
 mod scripted;
 mod secrets;

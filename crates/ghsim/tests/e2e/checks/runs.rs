@@ -171,3 +171,27 @@ fn a_run_is_cancelled_and_deleted() {
         .status(202);
     assert_eq!(run_on(&hub, "main")["conclusion"], "cancelled");
 }
+
+#[test]
+fn rerequesting_the_suite_of_a_run_runs_it_again() {
+    let hub = Hub::new(WORLD);
+    hub.post(&format!("{}/rerequest", text(&run_on(&hub, "break")["check_suite_url"])), json!({}))
+        .status(201);
+    assert_eq!(run_on(&hub, "break")["run_attempt"], 2);
+}
+
+#[test]
+fn a_run_that_cannot_be_is_a_bad_file() {
+    for (run, complaint) in [
+        ("{workflow: Deploy}", "not the name of a workflow's file"),
+        ("{branch: nope}", "no branch or tag `nope`"),
+        ("{pull: 9}", "no pull request 9"),
+        ("{sha: abc}", "no commit `abc`"),
+        ("{conclusion: failure, jobs: {a: success}}", "takes its conclusion from them"),
+        ("{jobs: {a: {state: success}}}", "not a `state`"),
+    ] {
+        let error =
+            ghsim::Sim::start(&format!("repos: {{acme/app: {{runs: [{run}]}}}}")).err().unwrap();
+        assert!(error.to_string().contains(complaint), "{error}");
+    }
+}

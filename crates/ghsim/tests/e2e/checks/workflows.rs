@@ -84,3 +84,11 @@ fn a_repository_dispatch_carries_its_payload() {
         json!({"event_type": "go", "client_payload": {"a": 1}})
     );
 }
+
+#[test]
+fn a_fork_lists_the_workflows_that_it_copied() {
+    let hub = Hub::new(WORKFLOWS);
+    let fork = hub.post(&format!("{REPO}/forks"), json!({})).ok();
+    hub.get(&format!("{}/actions/workflows", text(&fork["url"])))
+        .is(200, json!({"total_count": 2}));
+}

@@ -13,7 +13,7 @@ use crate::{Error, Kind, Objects, Oid, Result, gather::read_object, scratch::our
 /// What is committed in a repository. Uncommitted changes are no part of it.
 #[derive(Clone, Debug)]
 pub struct DiskRepository {
-    /// All that `refs` and `head` reach.
+    /// All that `refs`, `head` and the refs of pull requests reach.
     pub objects: Objects,
     /// Its own branches and tags, by full name.
     pub refs: BTreeMap<String, Oid>,
@@ -59,12 +59,14 @@ impl DiskRepository {
     }
 
     fn load(repository: &Repository) -> Result<Self> {
-        let mut refs = BTreeMap::new();
+        let (mut refs, mut pulls) = (BTreeMap::new(), Vec::new());
         for reference in repository.references()? {
             let reference = reference?;
             let name = String::from_utf8_lossy(reference.name_bytes());
             if name.starts_with("refs/heads/") || name.starts_with("refs/tags/") {
                 refs.extend(reference.target().map(|oid| (name.into_owned(), our_oid(oid))));
+            } else if name.starts_with("refs/pull/") {
+                pulls.extend(reference.target().map(our_oid));
             }
         }
         let head = repository.find_reference("HEAD")?;
@@ -78,7 +80,7 @@ impl DiskRepository {
         let mut rooted = Rooted { oldest, objects: Objects::default(), names: HashMap::new() };
 
         let (mut objects, none) = (Objects::default(), Objects::default());
-        for tip in refs.values_mut().chain(&mut head) {
+        for tip in refs.values_mut().chain(&mut head).chain(&mut pulls) {
             if shallow {
                 *tip = rooted.rewrite(&store, *tip)?;
             }

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
+use crate::document::Document;
 use crate::{Problem, Rejected};
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +35,18 @@ impl Request {
         let operation_name =
             body.get("operationName").and_then(Json::as_str).filter(|name| !name.is_empty());
         Ok(Self { query, variables, operation_name: operation_name.map(str::to_owned) })
+    }
+
+    /// Whether every operation in the document is a query, under whatever schema.
+    pub fn only_reads(&self) -> Result<bool, Rejected> {
+        let document = Document::parse(&self.query)?;
+        Ok(document.operations().all(|operation| operation.operation_type.is_query()))
+    }
+
+    /// A body that no other parser can read differently, as it could one with a repeated key.
+    pub fn to_json(&self) -> String {
+        let Self { query, variables, operation_name } = self;
+        json!({"query": query, "variables": variables, "operationName": operation_name}).to_string()
     }
 }
 

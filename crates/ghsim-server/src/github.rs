@@ -222,7 +222,7 @@ impl Sim {
     }
 }
 
-fn watch_traffic(
+pub(crate) fn watch_traffic(
     state: &mut State,
     request: &Request,
     response: Option<&Response>,
@@ -272,7 +272,7 @@ pub(crate) fn api_request(
     })
 }
 
-fn convert(incoming: ghsim_net::Request) -> Request {
+pub(crate) fn convert(incoming: ghsim_net::Request) -> Request {
     Request {
         method: incoming.method,
         origin: incoming.origin.to_string(),
@@ -285,7 +285,7 @@ fn convert(incoming: ghsim_net::Request) -> Request {
     }
 }
 
-fn describe(incoming: &ghsim_net::Request) -> Call {
+pub(crate) fn describe(incoming: &ghsim_net::Request) -> Call {
     let query = form_urlencoded::parse(incoming.uri.query().unwrap_or_default().as_bytes());
     let by_size = || json!({"bytes": incoming.body.len()});
     let body = match incoming.body.len() {

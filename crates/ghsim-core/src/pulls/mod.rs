@@ -10,6 +10,7 @@ mod lifecycle;
 mod lists;
 mod merge;
 mod message;
+mod past;
 mod placement;
 mod protection;
 mod readiness;

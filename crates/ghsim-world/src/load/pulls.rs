@@ -47,6 +47,12 @@ struct Pull {
     /// One commit. Without this, `commits` or an existing `head`, it adds a file.
     files: Option<Located<Files>>,
     commits: Vec<CommitEntry>,
+    /// Its last commit, in a history that `git` brought. No commit is added.
+    head_sha: Option<Located<String>>,
+    /// For one that is closed or merged: where its base stood then.
+    base_sha: Option<Located<String>>,
+    /// The commit of that history that merged it. No branch moves.
+    merge_commit_sha: Option<Located<String>>,
     merge_method: Option<MergeMethod>,
     /// For `behind` and `dirty` a commit is added to the base. Checks and protection must agree.
     #[serde(alias = "mergeable_state")]
@@ -78,6 +84,8 @@ struct Ends {
     head_repo: Id,
     head: String,
     sha: Oid,
+    /// The branches that stand elsewhere only while it is seeded: repository, name and true tip.
+    borrowed: Vec<(Id, String, Option<Oid>)>,
 }
 
 impl PullEntry {
@@ -87,7 +95,11 @@ impl PullEntry {
 
     /// Merged pull requests come before `branches`, unless they need one of those.
     pub(super) fn precedes(&self, branches: &Named<BranchEntry>) -> bool {
-        let Pull { head, base, from, merge_state, auto_merge, .. } = &self.written.1;
+        let Pull { head, base, from, merge_state, auto_merge, base_sha, .. } = &self.written.1;
+        // It is over, and its branch may since have got an open one.
+        if base_sha.is_some() {
+            return true;
+        }
         let needs_branch =
             [head, base, from].into_iter().flatten().any(|name| branches.contains_key(name));
         self.state() == PullState::Merged
@@ -120,6 +132,7 @@ impl PullEntry {
         };
         match self.written.1.state {
             Some(state) => state,
+            None if self.written.1.merge_commit_sha.is_some() => PullState::Merged,
             None if has(["merge_method", "merged_at", "merged_by"]) => PullState::Merged,
             None if has(["closed", "closed_at", "closed_by"]) => PullState::Closed,
             None => PullState::Open,
@@ -128,7 +141,8 @@ impl PullEntry {
 
     pub(super) fn seed(&self, seeder: &mut Seeder, repo: Id, slot: Slot) -> Result<()> {
         let (number, place) = (slot.number, &self.written.place);
-        let ends = seed_branch(seeder, repo, number, &self.written)?;
+        let is_open = self.state() == PullState::Open;
+        let ends = seed_branch(seeder, repo, number, &self.written, is_open)?;
         let filled = self.with_head(ends.sha)?;
         let Joined(conversation, pull) = &filled.as_ref().unwrap_or(&self.written).value;
 
@@ -147,7 +161,14 @@ impl PullEntry {
             }),
             PullState::Merged => story.last(&conversation.closed, |seeder, at| {
                 seeder.act(&conversation.closed_by, at)?;
-                if conversation.closed.is_some() {
+                if let Some(sha) = &pull.merge_commit_sha {
+                    let commit = seeder.revision(repo, sha)?;
+                    return seeder.tx.record_merge(repo, number, commit).at(place);
+                } else if let Some(sha) = &pull.head_sha {
+                    return Err(sha.error(
+                        "a merged pull request with `head_sha` needs its `merge_commit_sha`",
+                    ));
+                } else if conversation.closed.is_some() {
                     seeder.tx.commit_date = None;
                 }
                 let request = MergeRequest {
@@ -175,6 +196,9 @@ impl PullEntry {
         };
         seeder.tx.open_pull(repo, new).at(place)?;
         story.tell(seeder)?;
+        for (repo, branch, tip) in ends.borrowed.into_iter().rev() {
+            seeder.tx.place_branch(repo, &branch, tip).at(place)?;
+        }
         pull.merge_state
             .as_ref()
             .map_or(Ok(()), |state| merging::build_history(seeder, repo, number, state))
@@ -193,14 +217,21 @@ fn title(conversation: &Conversation, number: Number) -> String {
     conversation.title.as_deref().map_or_else(|| format!("Pull request {number}"), String::from)
 }
 
-fn seed_branch(seeder: &mut Seeder, repo: Id, number: Number, written: &Written) -> Result<Ends> {
+fn seed_branch(
+    seeder: &mut Seeder,
+    repo: Id,
+    number: Number,
+    written: &Written,
+    is_open: bool,
+) -> Result<Ends> {
     let (Joined(conversation, pull), place) = (&written.value, &written.place);
     let named = |name: &Option<Located<String>>, otherwise: String| {
         name.clone().unwrap_or(Located::new(otherwise, place))
     };
     let base = named(&pull.base, seeder.repo(repo)?.settings.default_branch.clone());
     let head = named(&pull.head, format!("patch-{number}"));
-    let base_tip = seeder.revision(repo, &base)?;
+    let base_tip = seeder.revision(repo, pull.base_sha.as_ref().unwrap_or(&base))?;
+    pull.check_shas(is_open)?;
 
     let author = seeder.act(&conversation.author, seeder.dawn)?;
     let head_repo =
@@ -211,6 +242,14 @@ fn seed_branch(seeder: &mut Seeder, repo: Id, number: Number, written: &Written)
             .with_hint("give another `author`"));
     } else if head_repo == repo && head == base {
         return Err(head.error("`head` and `base` are the same branch"));
+    }
+    if let Some(sha) = &pull.head_sha {
+        let (sha, mut borrowed) = (seeder.revision(repo, sha)?, Vec::new());
+        for (repo, name, tip) in [(repo, &base, base_tip), (head_repo, &head, sha)] {
+            let before = seeder.tx.place_branch(repo, name, Some(tip)).at(&name.place)?;
+            borrowed.extend((!is_open).then(|| (repo, name.value.clone(), before)));
+        }
+        return Ok(Ends { base: base.value, head_repo, head: head.value, sha, borrowed });
     }
     let existing = seeder.repo(head_repo)?.branch(&head);
     let from = pull.from.as_ref().map(|revision| seeder.revision(repo, revision)).transpose()?;
@@ -227,10 +266,24 @@ fn seed_branch(seeder: &mut Seeder, repo: Id, number: Number, written: &Written)
     };
     let start = from.or(existing).unwrap_or(base_tip);
     let sha = seeder.grow(head_repo, &head, Some(start), &work)?.unwrap_or(start);
-    Ok(Ends { base: base.value, head_repo, head: head.value, sha })
+    Ok(Ends { base: base.value, head_repo, head: head.value, sha, borrowed: Vec::new() })
 }
 
 impl Pull {
+    fn check_shas(&self, is_open: bool) -> Result<()> {
+        let adds_commits = self.files.is_some() || !self.commits.is_empty() || self.from.is_some();
+        match (&self.head_sha, self.base_sha.as_ref().or(self.merge_commit_sha.as_ref())) {
+            (None, Some(sha)) => Err(sha.error("this goes with `head_sha`")),
+            (Some(_), Some(sha)) if is_open => {
+                Err(sha.error("this is for a pull request that is closed or merged"))
+            }
+            (Some(sha), _) if adds_commits => {
+                Err(sha.error("give one of `head_sha`, and `files`, `commits` or `from`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn add_to<'a>(
         &'a self,
         story: &mut Story<'a>,

@@ -6,7 +6,7 @@ use crate::{
     issues::{self, IssueChange, LabelChange, MilestoneChange},
     pulls::{self, ProtectionChange, PullChange},
     releases::ReleaseChange,
-    repos::{RefChange, RepoChange},
+    repos::{DeploymentChange, RefChange, RepoChange},
     search,
 };
 
@@ -52,6 +52,7 @@ changes! {
     Repo(RepoChange),
     Ref(RefChange),
     Release(ReleaseChange),
+    Deployment(DeploymentChange),
     Issue(IssueChange),
     Label(LabelChange),
     Milestone(MilestoneChange),

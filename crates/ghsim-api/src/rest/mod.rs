@@ -69,6 +69,11 @@ pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
     let is_write = !matches!(request.method, Method::GET | Method::HEAD);
     (visit.answer.op, visit.answer.is_write) = (Some(spec.id.into()), is_write);
 
+    if let Some(redirect) = tx.as_ref().ok().and_then(|tx| repos::moved(tx, &visit)) {
+        visit.answer.response = redirect;
+        return None;
+    }
+
     let version = inspect::version(request);
     let outcome = tx.and_then(|tx| {
         let operation = operation.ok_or_else(|| Error::unsupported(spec.id))?;

@@ -60,7 +60,7 @@ impl<'e> Webhook<'e> {
             Change::Protection(change) => protection::of(repo, change),
             Change::Check(change) => ci::check(repo, change),
             Change::Run(change) => ci::run(repo, change),
-            Change::Store(_) => None,
+            Change::Deployment(_) | Change::Store(_) => None,
         };
         one.into_iter().collect()
     }

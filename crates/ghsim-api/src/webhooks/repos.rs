@@ -47,6 +47,9 @@ pub(super) fn repository<'e>(repo: &'e Repo, change: &'e RepoChange) -> Vec<Webh
                 out.put("public", !fork.settings.private);
             });
         }),
+        RepoChange::CommitComment { .. }
+        | RepoChange::DeployKey { .. }
+        | RepoChange::Autolink { .. } => return Vec::new(),
         RepoChange::MemberAdded { user, role } => {
             Webhook::new("member", "added").with(move |out| {
                 out.object("member", |out| views::simple_user(out, *user));

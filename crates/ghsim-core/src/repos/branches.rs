@@ -119,7 +119,7 @@ impl Tx {
         })
     }
 
-    fn merge_commit(
+    pub(super) fn merge_commit(
         &mut self,
         repo: Id,
         ours: Oid,

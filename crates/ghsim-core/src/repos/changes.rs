@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use super::Settings;
+use super::{CommitComment, DeployKey, Settings};
 use crate::{Effect, Event, Id, identity::Role};
 
 #[derive(Clone, Debug)]
@@ -28,6 +28,20 @@ pub enum RepoChange {
         user: Id,
         role: Role,
     },
+    /// GitHub sends a webhook only for `created`.
+    CommitComment {
+        action: &'static str,
+        comment: Box<CommitComment>,
+    },
+    DeployKey {
+        action: &'static str,
+        key: DeployKey,
+    },
+    /// GitHub sends no webhook for this.
+    Autolink {
+        action: &'static str,
+        prefix: String,
+    },
 }
 
 impl RepoChange {
@@ -50,6 +64,17 @@ impl RepoChange {
             Self::Privatized => Effect::new("repository.privatized"),
             Self::Forked { fork } => {
                 Effect::new("fork").with("forkee", world.repo(*fork).ok().map(|r| &*r.full_name))
+            }
+            Self::CommitComment { action, comment } => {
+                Effect::new(format!("commit_comment.{action}"))
+                    .with("sha", comment.place.commit.to_string())
+                    .with_body(world, &comment.post.body)
+            }
+            Self::DeployKey { action, key } => {
+                Effect::new(format!("deploy_key.{action}")).with("title", &*key.title)
+            }
+            Self::Autolink { action, prefix } => {
+                Effect::new(format!("autolink.{action}")).with("key_prefix", &**prefix)
             }
             Self::MemberAdded { user, role } => Effect::new("member.added")
                 .with("member", &*world.account(*user).login)

@@ -38,7 +38,10 @@ impl Tx {
         if before.archived && settings.archived {
             return Err(read_only());
         }
-        settings.check()?;
+        // A world may start with settings that the API would refuse. They must not block every edit.
+        if before.check().is_ok() {
+            settings.check()?;
+        }
         if settings.default_branch != before.default_branch
             && stored.branch(&settings.default_branch).is_none()
         {

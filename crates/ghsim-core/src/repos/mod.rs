@@ -2,9 +2,12 @@
 
 mod branches;
 mod changes;
+mod commit_comments;
 mod commits;
 mod contents;
 mod creation;
+mod deployments;
+mod fittings;
 mod history;
 mod languages;
 mod licenses;
@@ -28,10 +31,16 @@ use serde::{Deserialize, Serialize};
 
 pub use branches::Synced;
 pub use changes::RepoChange;
+pub use commit_comments::{CommitComment, CommitPlace};
 pub use commits::{Verification, signed_at};
 pub use contents::FileWrite;
 pub(crate) use creation::replace_runs;
 pub use creation::{FirstContent, ForkOptions, NewRepo};
+pub use deployments::{
+    Deployment, DeploymentChange, DeploymentOrder, DeploymentReport, DeploymentState,
+    DeploymentStatus,
+};
+pub use fittings::{Autolink, DeployKey};
 pub use history::{Comparison, Contributor, HistoryFilter, Person};
 pub use languages::Language;
 pub use licenses::License;
@@ -88,6 +97,10 @@ pub struct Repo {
     pub issues: Issues,
     pub pulls: Pulls,
     pub releases: Releases,
+    pub commit_comments: Table<Id, CommitComment>,
+    pub deployments: Table<Id, Deployment>,
+    pub deploy_keys: Table<Id, DeployKey>,
+    pub autolinks: Table<Id, Autolink>,
     pub checks: Checks,
     pub actions: Actions,
     /// Issues, pull requests and discussions share one sequence.

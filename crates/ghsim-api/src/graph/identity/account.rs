@@ -78,6 +78,7 @@ impl<'w> Node<'w> for AccountNode<'w> {
                     graph.world().repo_named(&format!("{login}/{}", field.arg::<String>("name")?));
                 repo.filter(|repo| graph.tx.can_see(repo)).map(|repo| graph.repository(repo)).into()
             }
+            "repositories" => graph.repositories_of(account.id, field)?,
             "organizations" => {
                 let all = graph.world().identities.accounts.values();
                 let own = all.filter(|org| {

@@ -7,6 +7,7 @@ mod ref_mutations;
 mod release;
 mod repository;
 mod repository_mutations;
+mod templates;
 
 use ghsim_core::{identity::Permission, repos::Repo};
 use ghsim_graphql::{Field, Value};
@@ -56,7 +57,12 @@ fn named<'w>(graph: Graph<'w>, name: &str, follows_renames: bool) -> Result<&'w 
 }
 
 fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Option<Value<'w>>> {
-    let parts = [git_field, release::repository_field, community::repository_field];
+    let parts = [
+        git_field,
+        release::repository_field,
+        community::repository_field,
+        templates::repository_field,
+    ];
     parts.iter().find_map(|part| part(graph, repo, field).transpose()).transpose()
 }
 

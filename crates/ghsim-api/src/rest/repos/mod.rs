@@ -1,8 +1,11 @@
 mod assets;
 mod branches;
+mod commit_comments;
 mod commits;
 mod contents;
 mod creation;
+mod deployments;
+mod fittings;
 mod lists;
 mod objects;
 mod redirect;
@@ -21,6 +24,9 @@ const WRITE: &str = "contents=write";
 /// The second set is for a change of `.github/workflows`.
 const WRITE_WORKFLOWS: &str = "contents=write; contents=write,workflows=write";
 const ADMINISTER: &str = "administration=write";
+const ADMIN_READ: &str = "administration=read";
+const DEPLOY: &str = "deployments=write";
+const DEPLOY_READ: &str = "deployments=read";
 const COPY: &str = "administration=write,contents=read";
 
 pub(super) const OPERATIONS: &[Operation] = &[
@@ -86,4 +92,25 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/upload-release-asset", WRITE, assets::upload),
     op("repos/update-release-asset", WRITE, assets::update),
     op("repos/delete-release-asset", WRITE, assets::delete),
+    op("repos/list-commit-comments-for-repo", METADATA, commit_comments::list),
+    op("repos/list-comments-for-commit", METADATA, commit_comments::of_commit),
+    op("repos/get-commit-comment", METADATA, commit_comments::get),
+    op("repos/create-commit-comment", READ, commit_comments::create),
+    op("repos/update-commit-comment", WRITE, commit_comments::update),
+    op("repos/delete-commit-comment", WRITE, commit_comments::delete),
+    op("repos/list-deployments", DEPLOY_READ, deployments::list),
+    op("repos/get-deployment", DEPLOY_READ, deployments::get),
+    op("repos/create-deployment", DEPLOY, deployments::create),
+    op("repos/delete-deployment", DEPLOY, deployments::delete),
+    op("repos/list-deployment-statuses", DEPLOY_READ, deployments::list_statuses),
+    op("repos/get-deployment-status", DEPLOY_READ, deployments::get_status),
+    op("repos/create-deployment-status", DEPLOY, deployments::create_status),
+    op("repos/list-deploy-keys", ADMIN_READ, fittings::list_keys),
+    op("repos/get-deploy-key", ADMIN_READ, fittings::get_key),
+    op("repos/create-deploy-key", ADMINISTER, fittings::create_key),
+    op("repos/delete-deploy-key", ADMINISTER, fittings::delete_key),
+    op("repos/list-autolinks", ADMIN_READ, fittings::list_links),
+    op("repos/get-autolink", ADMIN_READ, fittings::get_link),
+    op("repos/create-autolink", ADMINISTER, fittings::create_link),
+    op("repos/delete-autolink", ADMINISTER, fittings::delete_link),
 ];

@@ -1,4 +1,4 @@
-use ghsim_core::repos::{Repo, Verification, signed_at};
+use ghsim_core::repos::{CommitComment, Repo, Verification, signed_at};
 use ghsim_git::{Commit, FileDiff, FileStatus, Oid, Signature};
 use jiff::Timestamp;
 
@@ -12,7 +12,7 @@ pub(crate) fn commit(out: &mut Json, repo: &Repo, oid: Oid) {
     out.put("node_id", Kind::Commit.name_in(repo.id, oid));
     out.object("commit", |out| {
         content(out, repo, oid, &commit);
-        out.put("comment_count", 0);
+        out.put("comment_count", repo.comments_on_commit(oid).count());
     });
     out.put("url", format_args!("{api}/repos/{name}/commits/{oid}"));
     out.put("html_url", format_args!("{web}/{name}/commit/{oid}"));
@@ -67,6 +67,27 @@ pub(crate) fn diff_entry(out: &mut Json, repo: &Repo, at: Oid, file: &FileDiff) 
     if let FileStatus::Renamed { from } = &file.status {
         out.put("previous_filename", from);
     }
+}
+
+pub(crate) fn commit_comment(
+    out: &mut Json,
+    repo: &Repo,
+    CommitComment { post, place }: &CommitComment,
+) {
+    let (Site { api, web, .. }, name, id) = (out.site(), &repo.full_name, post.id);
+    out.put("url", format_args!("{api}/repos/{name}/comments/{id}"));
+    out.put("html_url", format_args!("{web}/{name}/commit/{}#commitcomment-{id}", place.commit));
+    out.put("id", id);
+    out.put("node_id", Kind::CommitComment.id_in(repo.id, id));
+    out.object("user", |out| simple_user(out, post.author));
+    out.put("position", place.position);
+    out.put("line", place.line);
+    out.put("path", &place.path);
+    out.put("commit_id", place.commit);
+    out.put("created_at", post.created);
+    out.put("updated_at", post.updated);
+    out.put("author_association", <&str>::from(out.world().association(post.author, repo)));
+    out.body(Some(&post.body));
 }
 
 pub(crate) fn git_user(out: &mut Json, signature: &Signature) {

@@ -1,7 +1,11 @@
 mod commits;
 mod contents;
+mod deployments;
+mod fittings;
 mod git;
 mod releases;
 mod repository;
 
-pub(crate) use self::{commits::*, contents::*, git::*, releases::*, repository::*};
+pub(crate) use self::{
+    commits::*, contents::*, deployments::*, fittings::*, git::*, releases::*, repository::*,
+};

@@ -143,6 +143,11 @@ fn changing_a_workflow_takes_its_own_right() {
 
     push("ALICE", "a").ok();
     push("CI", "b").ok();
+
+    let loose = hub.sh("git rev-parse HEAD; git push -q origin :a :b").ok();
+    let release = json!({"tag_name": "v1", "target_commitish": loose});
+    hub.user("narrow").post(&app("releases"), release.clone()).status(404);
+    hub.post(&app("releases"), release).status(201);
 }
 
 #[test]

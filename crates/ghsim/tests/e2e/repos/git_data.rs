@@ -141,3 +141,27 @@ fn an_empty_repository_is_a_conflict() {
     hub.put("/repos/acme/empty/contents/a", json!({"message": "First", "content": "YQ=="}))
         .is(201, json!({"commit": {"parents": []}}));
 }
+
+#[test]
+fn a_huge_tree_is_truncated() {
+    let hub = hub("");
+    let mut entry = json!({"mode": "100644", "content": ""});
+    let mut tree = json!(null);
+    // Long names reach the limit in bytes with few entries.
+    for _ in 0..2 {
+        let named = |n| {
+            let mut entry = entry.clone();
+            entry["path"] = format!("{n:0>250}").into();
+            entry
+        };
+        tree = hub
+            .post(&app("git/trees"), json!({"tree": (0..120).map(named).collect::<Vec<_>>()}))
+            .ok();
+        entry = json!({"mode": "040000", "sha": tree["sha"]});
+    }
+    hub.get(tree["url"].as_str().unwrap()).is(200, json!({"truncated": false}));
+    let cut = hub
+        .get(&format!("{}?recursive=1", tree["url"].as_str().unwrap()))
+        .is(200, json!({"truncated": true}));
+    assert!(cut["tree"].as_array().unwrap().len() < 120 * 121);
+}

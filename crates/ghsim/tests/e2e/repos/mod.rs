@@ -2,6 +2,7 @@
 
 mod commits;
 mod contents;
+mod fittings;
 mod git;
 mod git_data;
 mod graph;

@@ -1,0 +1,111 @@
+//! Deploy keys and autolinks. Both are kept and listed; no ssh is served and no link is rendered.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::{Deserialize, Serialize};
+
+use super::RepoChange;
+use crate::{
+    Error, Id, Result, Time, Tx,
+    identity::{Permission, Role},
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeployKey {
+    pub id: Id,
+    pub title: String,
+    /// The type and the key, without the comment.
+    pub key: String,
+    pub read_only: bool,
+    pub added_by: Id,
+    pub created: Time,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Autolink {
+    pub id: Id,
+    pub key_prefix: String,
+    pub url_template: String,
+    pub is_alphanumeric: bool,
+}
+
+impl Tx {
+    /// The title defaults to the key's comment.
+    pub fn add_deploy_key(
+        &mut self,
+        repo: Id,
+        title: Option<String>,
+        key: &str,
+        read_only: bool,
+    ) -> Result<Id> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let refusal = |message| Err(Error::field("PublicKey", "key", "custom").saying(message));
+        let mut words = key.trim().splitn(3, ' ');
+        let [kind, data, comment] = [(); 3].map(|()| words.next().unwrap_or_default());
+        // The data starts with four bytes of length, and then names its type again.
+        let names_kind =
+            |bytes: Vec<u8>| bytes.get(4..).is_some_and(|rest| rest.starts_with(kind.as_bytes()));
+        if !BASE64_STANDARD.decode(data).is_ok_and(names_kind) {
+            return refusal("key is invalid. You must supply a key in OpenSSH public key format");
+        }
+        let key = format!("{kind} {data}");
+        if self
+            .world
+            .repos
+            .all()
+            .flat_map(|repo| repo.deploy_keys.values())
+            .any(|known| known.key == key)
+        {
+            return refusal("key is already in use");
+        }
+        let (id, title) = (
+            self.world.new_small_id(),
+            title.filter(|title| !title.is_empty()).unwrap_or(comment.into()),
+        );
+        let key = DeployKey { id, title, key, read_only, added_by: self.me()?, created: self.now };
+        self.repo_mut(repo)?.deploy_keys.insert(id, key.clone());
+        self.emit(repo, RepoChange::DeployKey { action: "created", key })?;
+        Ok(id)
+    }
+
+    pub fn delete_deploy_key(&mut self, repo: Id, id: Id) -> Result<()> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let key = self.repo_mut(repo)?.deploy_keys.remove(&id).ok_or_else(Error::not_found)?;
+        self.emit(repo, RepoChange::DeployKey { action: "deleted", key })
+    }
+
+    pub fn add_autolink(
+        &mut self,
+        repo: Id,
+        key_prefix: String,
+        url_template: String,
+        is_alphanumeric: bool,
+    ) -> Result<Id> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        if !url_template.contains("<num>") {
+            return Err(Error::field("KeyLink", "url_template", "custom")
+                .saying("url_template must contain <num>"));
+        }
+        if self
+            .world
+            .repo(repo)?
+            .autolinks
+            .values()
+            .any(|known| known.key_prefix.eq_ignore_ascii_case(&key_prefix))
+        {
+            return Err(Error::field("KeyLink", "key_prefix", "already_exists"));
+        }
+        let (id, prefix) = (self.world.new_small_id(), key_prefix.clone());
+        self.repo_mut(repo)?
+            .autolinks
+            .insert(id, Autolink { id, key_prefix, url_template, is_alphanumeric });
+        self.emit(repo, RepoChange::Autolink { action: "created", prefix })?;
+        Ok(id)
+    }
+
+    pub fn delete_autolink(&mut self, repo: Id, id: Id) -> Result<()> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let prefix =
+            self.repo_mut(repo)?.autolinks.remove(&id).ok_or_else(Error::not_found)?.key_prefix;
+        self.emit(repo, RepoChange::Autolink { action: "deleted", prefix })
+    }
+}

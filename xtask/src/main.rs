@@ -1,5 +1,6 @@
 //! The project's own tasks, run as `cargo xtask TASK`.
 
+mod bench;
 mod spec;
 
 use clap::Parser;
@@ -10,10 +11,13 @@ use clap::Parser;
 enum Task {
     /// Cut GitHub's published contracts down into crates/ghsim-spec/contracts
     Spec(spec::Arguments),
+    /// Time a release build
+    Bench(bench::Arguments),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench(arguments) => bench::run(&arguments),
         Task::Spec(arguments) => spec::run(&arguments),
     }
 }

@@ -150,7 +150,7 @@ fn read_schema(path: &Path) -> Result<Schema> {
 pub(crate) fn options() -> Options {
     Options {
         wrapper: std::env::current_exe().ok(),
-        equip: vec![ghsim_harness::equip],
+        equip: vec![ghsim_actions::equip, ghsim_harness::equip],
         ..Options::default()
     }
 }

@@ -5,6 +5,7 @@ mod exit;
 mod findings;
 mod foreground;
 mod launch;
+mod runs;
 mod shim;
 mod terminal;
 

@@ -75,7 +75,13 @@ impl Builder {
             .map(|host| host.parse().map_err(Error::new))
             .collect::<Result<_>>()?;
         let wrapper = self.wrapper.map(std::path::absolute).transpose().map_err(Error::new)?;
-        let options = Options { strict: self.strict, allow, wrapper, ..Options::default() };
+        let options = Options {
+            strict: self.strict,
+            allow,
+            wrapper,
+            equip: vec![ghsim_actions::equip],
+            ..Options::default()
+        };
         let runtime = RUNTIME.as_ref().map_err(Error::new)?;
         let server = Server::start(runtime.handle(), seed, options).map_err(Error::new)?;
         let viewer = server.environment(Child::default()).map_err(Error::new)?;

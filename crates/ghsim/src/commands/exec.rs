@@ -5,7 +5,7 @@ use ghsim_server::{Call, Child, FindingKind, Options, Server};
 
 use crate::exit::Exit;
 use crate::launch::{self, WorldArgs};
-use crate::{findings, foreground, terminal};
+use crate::{findings, foreground, runs, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +24,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let runtime = launch::runtime()?;
     let options = Options { isolate: args.isolate, ..options };
     let server = Server::start(runtime.handle(), seed, options)?;
+    let seeded = server.world();
     let environment = server.environment(Child::default())?;
     let mut command = environment.command(&args.command[0]);
     command.args(&args.command[1..]);
@@ -31,6 +32,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
 
     server.log_unfinished();
     let calls = server.calls()?;
+    runs::summarize(&seeded, &server.world(), &calls);
     findings::summarize(&calls);
     for fault in server.unfired_faults() {
         terminal::warning(fault);

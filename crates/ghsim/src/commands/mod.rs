@@ -1,5 +1,6 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
+mod actions;
 mod doctor;
 mod exec;
 mod init;
@@ -32,6 +33,8 @@ pub(crate) enum Command {
     /// Put DIR first on PATH, before the real gh. GH_SIM_WORLD names the world, and GH_SIM_LOG a file
     /// to which each call is added. Writes need a state file, which `ghsim world build` makes.
     Shim(shim::Args),
+    /// Manage the third-party actions that workflows use
+    Actions(actions::Args),
     /// Check, build, show or compare worlds
     ///
     /// WORLD is a world file, a scenario file (its `world:` is used) or a state file.
@@ -54,6 +57,7 @@ impl Command {
     pub(crate) fn run(self) -> Result<Exit> {
         match self {
             Self::Init(args) => init::run(args),
+            Self::Actions(args) => actions::run(args),
             Self::Exec(args) => exec::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Shim(args) => shim::run(args),

@@ -17,4 +17,5 @@ mod repos;
 mod scenarios;
 mod search;
 mod server;
+mod workflows;
 mod world_commands;

@@ -1,0 +1,332 @@
+//! One job: its wait in the queue, its set-up, its steps and its conclusion.
+
+mod action;
+mod command;
+mod inputs;
+mod log;
+mod machine;
+mod shell;
+mod steps;
+mod token;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use ghsim_core::{
+    actions::{Cancel, EnvironmentRules, NewJob, Resolution},
+    checks::{Conclusion, Progress},
+};
+use ghsim_workflow::{Concurrency, RunDefaults, StepsJob, Strings, Value};
+use ghsim_world::Stub;
+
+pub(crate) use self::{command::Invocation, inputs::Inputs, machine::text, steps::Worker};
+use self::{log::Log, machine::Machine, token::JobToken};
+use crate::{
+    contexts::{Contexts, object},
+    error::{Result, Trouble},
+    run::{Frame, Outcome, Place, Run},
+    stop::Stop,
+};
+
+/// Among the secrets passed to a called workflow, this stands for the token of whichever job reads it.
+pub(crate) const OWN_TOKEN: &str = "\0GITHUB_TOKEN";
+
+const DEFAULT_TIMEOUT_MINUTES: f64 = 360.0;
+
+/// One job of a matrix, or the only one.
+pub(crate) struct Assignment {
+    pub frame: Arc<Frame>,
+    pub job: Arc<ghsim_workflow::Job>,
+    pub entry: NewJob,
+    /// With `needs`, `matrix` and `strategy`.
+    pub contexts: Contexts,
+    pub stop: Arc<Stop>,
+}
+
+impl Assignment {
+    fn run(&self) -> &Arc<Run> {
+        &self.frame.run
+    }
+
+    /// The outcome of a job that a partial re-run kept from the attempt before.
+    fn carried(&self) -> Option<Outcome> {
+        carried(self.run(), &self.entry)
+    }
+
+    /// A job whose `if` holds even after a cancellation is stopped only by force.
+    fn outlives_cancel(&self) -> bool {
+        let mut cancelled = self.contexts.clone();
+        cancelled.standing.cancelled = true;
+        self.job.condition.holds(&cancelled).unwrap_or(false)
+    }
+
+    fn is_forced(&self) -> bool {
+        self.stop.requested().is_some_and(|request| request.how == Cancel::Forced)
+    }
+
+    fn must_stop(&self) -> bool {
+        self.is_forced() || (self.stop.requested().is_some() && !self.outlives_cancel())
+    }
+
+    async fn stopped(&self) {
+        self.stop.wait(self.outlives_cancel()).await;
+    }
+}
+
+fn carried(run: &Run, entry: &NewJob) -> Option<Outcome> {
+    let repo = run.world.repo(run.repo).ok()?;
+    repo.jobs_of(&run.record.attempt).filter(|job| job.key == entry.key).find_map(|job| {
+        let check = repo.check_run(job.id).ok().filter(|check| check.name == entry.name)?;
+        Some(Outcome {
+            conclusion: check.progress.conclusion()?,
+            outputs: job.outputs.clone().into_iter().collect(),
+        })
+    })
+}
+
+/// Records a job that no runner takes up: it is skipped, cancelled, or cannot be evaluated.
+pub(crate) fn end_unstarted(run: &Arc<Run>, entry: NewJob, ending: Result<Conclusion>) -> Outcome {
+    carried(run, &entry).unwrap_or_else(|| match Log::queue(run, entry) {
+        Ok(log) => log.end(ending.map(Outcome::of)),
+        Err(_) => Outcome::of(Conclusion::Cancelled),
+    })
+}
+
+/// Joins a concurrency group and waits to be first in it. `on_wait` is told if that takes a while.
+pub(crate) async fn take_turn(
+    run: &Run,
+    concurrency: Option<Concurrency>,
+    stop: &Arc<Stop>,
+    on_wait: impl FnOnce(),
+) -> Result<Option<Place>> {
+    let group = concurrency.as_ref().map(|found| found.group.clone()).unwrap_or_default();
+    if run.runner.groups.is_held_around(run.repo, &group, stop) {
+        return Err(Trouble::Failed(format!(
+            "Canceling since a deadlock was detected for concurrency group: '{group}' between a workflow and one of its jobs"
+        )));
+    }
+    let Some(place) = run.runner.groups.join(run.repo, concurrency, stop) else { return Ok(None) };
+    if !place.is_first() {
+        on_wait();
+        if !place.turn().await {
+            return Err(Trouble::Cancelled);
+        }
+    }
+    Ok(Some(place))
+}
+
+pub(crate) async fn run(assignment: &Assignment, job: &StepsJob) -> Outcome {
+    let mut outcome = match (assignment.carried(), describe(assignment, job)) {
+        (Some(outcome), _) => outcome,
+        (None, Err(trouble)) => {
+            end_unstarted(assignment.run(), assignment.entry.clone(), Err(trouble))
+        }
+        (None, Ok(entry)) => match Log::queue(assignment.run(), entry.clone()) {
+            Ok(log) => log.clone().end(take_up(assignment, job, &entry, log).await),
+            Err(_) => Outcome::of(Conclusion::Cancelled),
+        },
+    };
+    // The job itself still shows as failed.
+    if outcome.conclusion == Conclusion::Failure
+        && matches!(assignment.contexts.evaluate(&job.continue_on_error), Ok(Some(true)))
+    {
+        outcome.conclusion = Conclusion::Success;
+    }
+    outcome
+}
+
+/// A stub in place of a called workflow is one job of one step.
+pub(crate) async fn run_stub(
+    assignment: &Assignment,
+    stub: &Stub,
+    resolution: &Resolution,
+) -> Outcome {
+    if let Some(outcome) = assignment.carried() {
+        return outcome;
+    }
+    let Ok(log) = Log::queue(assignment.run(), assignment.entry.clone()) else {
+        return Outcome::of(Conclusion::Cancelled);
+    };
+    let outcome = async {
+        let token = JobToken::mint(assignment)?;
+        let mut worker = start(assignment, &token, None, log.clone())?;
+        log.resolved(resolution.clone());
+        let invocation = Invocation { contexts: worker.contexts(), ..Invocation::default() };
+        let outputs = worker.run_stub(stub, &invocation).await?;
+        Ok(Outcome { conclusion: Conclusion::Success, outputs })
+    };
+    log.clone().end(outcome.await)
+}
+
+fn describe(assignment: &Assignment, job: &StepsJob) -> Result<NewJob> {
+    let labels = job.runs_on.evaluate(&assignment.contexts)?.labels;
+    let environment = assignment
+        .contexts
+        .evaluate(&job.environment)?
+        .map(|found| found.name)
+        .filter(|name| !name.is_empty());
+    Ok(NewJob { labels, environment, ..assignment.entry.clone() })
+}
+
+async fn take_up(
+    assignment: &Assignment,
+    job: &StepsJob,
+    entry: &NewJob,
+    log: Log,
+) -> Result<Outcome> {
+    let (run, contexts) = (assignment.run(), &assignment.contexts);
+    let explain_stop = |trouble: Trouble| {
+        if let Some(request) = assignment.stop.requested() {
+            log.annotate_failure(&request.why);
+        }
+        trouble
+    };
+    entry.environment.iter().try_for_each(|name| enter_environment(run, name))?;
+    let hold = || run.report(|tx, repo| tx.hold_job(repo, log.job, Progress::Pending));
+    let _place =
+        take_turn(run, contexts.evaluate(&assignment.job.concurrency)?, &assignment.stop, hold)
+            .await
+            .map_err(explain_stop)?;
+    let _slot = tokio::select! {
+        biased;
+        () = assignment.stopped() => return Err(explain_stop(Trouble::Cancelled)),
+        slot = run.runner.slots.acquire() => slot,
+    };
+
+    let token = JobToken::mint(assignment)?;
+    let mut worker = start(assignment, &token, entry.environment.as_deref(), log.clone())?;
+    check_host(assignment, job, entry)?;
+    let minutes = contexts.evaluate(&job.timeout_minutes)?.unwrap_or(DEFAULT_TIMEOUT_MINUTES);
+    worker.deadline = deadline_in(minutes);
+    worker.env.extend(
+        worker.contexts().evaluate(&assignment.frame.plan.workflow.env)?.unwrap_or_default(),
+    );
+    worker.env.extend(worker.contexts().evaluate(&job.env)?.unwrap_or_default());
+    let defaults = [
+        worker.contexts().evaluate(&job.defaults)?,
+        worker.contexts().evaluate(&assignment.frame.plan.workflow.defaults)?,
+    ];
+    worker.defaults = RunDefaults {
+        shell: defaults.iter().flatten().find_map(|found| found.shell.clone()),
+        working_directory: defaults
+            .iter()
+            .flatten()
+            .find_map(|found| found.working_directory.clone()),
+    };
+
+    let conclusion = worker.run_job(&job.steps).await?;
+    if worker.is_overdue() {
+        log.annotate_failure(&format!(
+            "The job has exceeded the maximum execution time of {minutes} minutes."
+        ));
+    } else if conclusion == Conclusion::Cancelled {
+        explain_stop(Trouble::Cancelled);
+    }
+    log.begin_step("Complete job");
+    let outputs = worker.contexts().evaluate(&job.outputs)?.unwrap_or_default();
+    let outputs = without_secrets(&log, outputs);
+    log.line("Cleaning up orphan processes");
+    log.end_step(Conclusion::Success);
+    Ok(Outcome { conclusion, outputs })
+}
+
+/// Begins the step "Set up job".
+fn start<'a>(
+    assignment: &'a Assignment,
+    token: &JobToken,
+    environment: Option<&str>,
+    log: Log,
+) -> Result<Worker<'a>> {
+    let Assignment { frame, job, contexts, .. } = assignment;
+    let run = assignment.run();
+    run.act(|tx, repo| tx.start_job(repo, log.job))?;
+    log.begin_step("Set up job");
+    token.describe().for_each(|line| log.line(&line));
+    frame.plan.resolutions.iter().for_each(|resolution| log.resolved(resolution.clone()));
+
+    let mut secrets = frame.secrets.of_job(run, environment, &job.references)?;
+    secrets.values_mut().for_each(|secret| *secret = secret.replace(OWN_TOKEN, &token.secret));
+    secrets.insert("GITHUB_TOKEN".into(), token.secret.clone());
+    secrets.values().for_each(|secret| log.mask(secret));
+
+    let machine = Machine::new(run, log.job)?;
+    let mut contexts =
+        contexts.clone().with("secrets", object(&secrets)).with("runner", machine.context(run));
+    contexts = contexts.with("vars", object(run.world.variables_for(run.repo, environment)));
+    contexts = contexts.with(
+        "job",
+        [("check_run_id", Value::Number(log.job as f64))].into_iter().collect::<Value>(),
+    );
+    contexts = contexts
+        .extended("github", machine.github())
+        .extended("github", [("token", &*token.secret), ("job", &*job.id)]);
+    contexts.workspace = Some(machine.workspace.clone());
+    Ok(Worker::new(assignment, machine, contexts, log))
+}
+
+/// A job runs on this machine as it is. What needs another can only be stubbed, step by step.
+fn check_host(assignment: &Assignment, job: &StepsJob, entry: &NewJob) -> Result<()> {
+    let stubs = &assignment.run().runner.sim.setup().actions.steps;
+    if job.steps.iter().all(|step| steps::stub_for(stubs, step, &assignment.contexts).is_some()) {
+        return Ok(());
+    }
+    let is_set = |value: &serde_json::Value| {
+        value
+            .as_object()
+            .is_some_and(|map| !map.is_empty() && map.get("image").is_none_or(|image| image != ""))
+    };
+    let is_foreign = |label: &&String| {
+        let label = label.to_lowercase();
+        label.starts_with("windows") || (label.starts_with("macos") && !cfg!(target_os = "macos"))
+    };
+    let missing = match entry.labels.iter().find(is_foreign) {
+        Some(label) => format!("a `{label}` runner"),
+        None if assignment
+            .contexts
+            .evaluate(&job.container)
+            .map_or(true, |found| found.as_ref().is_some_and(is_set)) =>
+        {
+            "a job's `container`".into()
+        }
+        None if assignment
+            .contexts
+            .evaluate(&job.services)
+            .map_or(true, |found| found.as_ref().is_some_and(is_set)) =>
+        {
+            "a job's `services`".into()
+        }
+        None => return Ok(()),
+    };
+    Err(Trouble::Unsupported(format!(
+        "{missing}; stub each of the job's steps under `actions.steps`"
+    )))
+}
+
+/// An environment that does not exist is made on first use.
+fn enter_environment(run: &Run, name: &str) -> Result<()> {
+    let open = EnvironmentRules::default();
+    let is_open = run.act(|tx, repo| match tx.world.repo(repo)?.environment_named(name) {
+        Some(known) => Ok(known.rules == open),
+        None => tx.put_environment(repo, name, open.clone()).map(|_| true),
+    })?;
+    is_open.then_some(()).ok_or_else(|| {
+        Trouble::Unsupported(format!("the protection rules of the environment `{name}`"))
+    })
+}
+
+fn without_secrets(log: &Log, mut outputs: Strings) -> Strings {
+    outputs.retain(|name, value| {
+        let is_clean = log.masked(value) == *value;
+        if !is_clean {
+            log.warn(&format!("Skip output '{name}' since it may contain secret."));
+        }
+        is_clean
+    });
+    outputs
+}
+
+fn deadline_in(minutes: f64) -> Option<Instant> {
+    Instant::now().checked_add(Duration::try_from_secs_f64(minutes * 60.0).ok()?)
+}

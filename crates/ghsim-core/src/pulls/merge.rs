@@ -6,7 +6,7 @@ use super::{Pull, PullHappening};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Time, Tx, World,
     identity::{Permission, Role, WEB_FLOW},
-    repos::{Repo, branch_ref},
+    repos::{RefUpdate, Repo, branch_ref},
 };
 
 const RESULT_LIFETIME: i64 = 24 * 60 * 60;
@@ -144,10 +144,15 @@ impl Tx {
             };
             self.objects_mut(repo)?.write_commit(&commit)
         };
+        let name = branch_ref(&pull.base.branch);
+        let update = RefUpdate { name, before: Some(base), after: Some(tip), forced: false };
+        if let Some(refusal) = self.workflow_refusal(repo, &update)? {
+            return Err(Error::new(ErrorKind::Denied, refusal));
+        }
         self.pull_mut(repo, number)?.base.sha = base;
         self.mark_merged(repo, number, tip)?;
         self.in_consequence(merger, |tx| {
-            tx.update_ref(repo, &branch_ref(&pull.base.branch), Some(tip), false)?;
+            tx.update_ref(repo, &update.name, Some(tip), false)?;
             tx.delete_merged_head(repo, number)
         })?;
         Ok(tip)

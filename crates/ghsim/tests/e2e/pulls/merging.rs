@@ -51,6 +51,17 @@ fn merging_is_refused_in_githubs_words() {
 }
 
 #[test]
+fn merging_a_workflow_that_no_branch_has_needs_the_workflow_right() {
+    let hub = hub("pulls: [{files: {.github/workflows/a.yml: a}}, {author: carol, fork: true, files: {.github/workflows/b.yml: b}}]");
+    merge(&hub.user("ci"), 1, json!({})).ok();
+    merge(&hub.user("ci"), 2, json!({})).refuses(
+        403,
+        "refusing to allow a GitHub App to create or update workflow `.github/workflows/b.yml` without `workflows` permission",
+    );
+    merge(&hub, 2, json!({})).ok();
+}
+
+#[test]
 fn a_fault_stages_the_passing_refusal_after_the_base_moved() {
     let hub = hub("pulls: [{}]");
     let message = "Base branch was modified. Review and try the merge again.";

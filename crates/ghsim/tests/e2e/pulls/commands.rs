@@ -37,7 +37,7 @@ fn view_list_and_status_have_every_json_field() {
     });
     assert_has(&all("view 2"), &expected);
     assert_has(&all("list --state all"), &json!([{"state": "MERGED"}, {"isCrossRepository": true}, expected]));
-    assert_has(&all("status")["needsReview"], &json!([{"number": 2}]));
+    assert_has(&all("status -R acme/app")["needsReview"], &json!([{"number": 2}]));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn reading_commands_take_their_flags() {
     assert_eq!(numbers("--search review:approved"), json!([]));
     assert_eq!(numbers("--draft --search Outside"), json!([3]));
     hub.sh("gh pr view fix && gh pr view carol:idea && gh pr view 2 --comments").says("Outside").says("Hello").says("Nice").ok();
-    hub.sh("gh pr status --conflict-status").says("Fix [fix]").ok();
+    in_clone(&hub, "alice", "git checkout -q fix && gh pr status --conflict-status").says("Fix [fix]").ok();
     hub.sh("gh pr view 9").fails_with("Could not resolve to a PullRequest with the number of 9.");
     hub.sh("gh pr diff 2 && gh pr diff 2 --patch").says("+b").says("Subject: [PATCH] Fix").ok();
     assert_eq!(hub.sh("gh pr diff 2 --name-only").ok(), "b.txt");

@@ -1,3 +1,5 @@
+mod agreement;
+mod tour;
 mod commands;
 mod fields;
 mod lifecycle;
@@ -65,7 +67,7 @@ fn id_of(client: &Client, number: u32) -> Value {
     select(client, number, "id")["id"].take()
 }
 
-fn send_mutation(client: &Client, name: &str, input: Value, fields: &str) -> Value {
+pub(crate) fn send_mutation(client: &Client, name: &str, input: Value, fields: &str) -> Value {
     let kind = format!("{}{}Input", name[..1].to_uppercase(), &name[1..]);
     let query = format!("mutation($input: {kind}!) {{ {name}(input: $input) {{ {fields} }} }}");
     client.graphql(&query, json!({"input": input})).ok()

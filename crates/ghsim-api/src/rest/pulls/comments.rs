@@ -74,8 +74,14 @@ pub(super) fn create(call: &mut Call) -> Reply {
             Some("file") => Target::File,
             _ => Target::at(position, (start_side, start_line), (side, line)),
         };
-        let new = NewThread { path: path.unwrap_or_default(), target, body };
-        call.tx.comment_on_diff(repo, number, commit_id.as_deref(), new)?
+        // Only a reply can do without these.
+        let supplied = |key: &str, value: Option<String>| {
+            value.ok_or_else(|| {
+                Error::invalid(format!("Invalid request.\n\n\"{key}\" wasn't supplied."))
+            })
+        };
+        let (commit, path) = (supplied("commit_id", commit_id)?, supplied("path", path)?);
+        call.tx.comment_on_diff(repo, number, Some(&commit), NewThread { path, target, body })?
     };
     show(call, StatusCode::CREATED, id)
 }

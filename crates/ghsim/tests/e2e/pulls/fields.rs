@@ -57,16 +57,24 @@ fn reviews_threads_and_commits_are_nodes_that_agree_with_rest() {
     let first = |value: &Value, connection: &str| value[connection]["nodes"][0].clone();
     let (review, thread) = (first(&pull, "reviews"), first(&pull, "reviewThreads"));
     let comment = first(&thread, "comments");
-    assert_has(&comment, &json!({"replyTo": {"body": "Why"}, "author": {"login": "bob"}, "outdated": false}));
+    assert_has(
+        &comment,
+        &json!({"replyTo": {"body": "Why"}, "author": {"login": "bob"}, "outdated": false}),
+    );
     let by_rest = json!({
         "node_id": comment["id"], "html_url": comment["url"], "diff_hunk": comment["diffHunk"], "position": comment["position"],
         "pull_request_review_id": comment["pullRequestReview"]["databaseId"],
     });
     hub.get(&format!("{PULLS}/comments/{}", comment["databaseId"])).is(200, by_rest);
-    hub.get(&url(1, &format!("/reviews/{}", review["databaseId"]))).is(200, json!({"node_id": review["id"], "html_url": review["url"]}));
+    hub.get(&url(1, &format!("/reviews/{}", review["databaseId"])))
+        .is(200, json!({"node_id": review["id"], "html_url": review["url"]}));
 
-    let ids = [review, thread, comment, first(&pull, "commits"), first(&pull, "reviewRequests")].map(|node| json!({"id": node["id"]}));
-    let found = hub.data("query($ids: [ID!]!) { nodes(ids: $ids) { id } }", json!({"ids": ids.clone().map(|node| node["id"].clone())}));
+    let ids = [review, thread, comment, first(&pull, "commits"), first(&pull, "reviewRequests")]
+        .map(|node| json!({"id": node["id"]}));
+    let found = hub.data(
+        "query($ids: [ID!]!) { nodes(ids: $ids) { id } }",
+        json!({"ids": ids.clone().map(|node| node["id"].clone())}),
+    );
     assert_eq!(found["nodes"], json!(ids));
 }
 
@@ -74,11 +82,17 @@ fn reviews_threads_and_commits_are_nodes_that_agree_with_rest() {
 fn the_timeline_tells_the_whole_story_by_both_doors() {
     let hub = hub(RICH);
     let pull = json!({"pullRequestId": id_of(&hub, 1)});
-    for name in ["enablePullRequestAutoMerge", "convertPullRequestToDraft", "markPullRequestReadyForReview", "requestReviews"] {
+    for name in [
+        "enablePullRequestAutoMerge",
+        "convertPullRequestToDraft",
+        "markPullRequestReadyForReview",
+        "requestReviews",
+    ] {
         mutate(&hub, name, pull.clone(), "pullRequest { number }");
     }
     hub.patch(&url(1, ""), json!({"base": "dev"})).ok();
-    in_clone(&hub, "bob", "git checkout -q fix && git commit -q --amend -m Again && git push -qf").ok();
+    in_clone(&hub, "bob", "git checkout -q fix && git commit -q --amend -m Again && git push -qf")
+        .ok();
     hub.sh("gh pr merge 1 --merge --delete-branch").ok();
 
     let events = hub.get("/repos/acme/app/issues/1/events").each("", "event");
@@ -86,8 +100,12 @@ fn the_timeline_tells_the_whole_story_by_both_doors() {
                     base_ref_changed head_ref_force_pushed merged closed head_ref_deleted";
     assert_eq!(events, json!(expected.split(' ').collect::<Vec<_>>()));
     let items = hub.get("/repos/acme/app/issues/1/timeline").ok();
-    let of_kind = |kind: &str| items.as_array().unwrap().iter().find(|item| item["event"] == kind).unwrap();
-    assert_eq!((&of_kind("committed")["message"], &of_kind("reviewed")["state"]), (&json!("Again"), &json!("approved")));
+    let of_kind =
+        |kind: &str| items.as_array().unwrap().iter().find(|item| item["event"] == kind).unwrap();
+    assert_eq!(
+        (&of_kind("committed")["message"], &of_kind("reviewed")["state"]),
+        (&json!("Again"), &json!("approved"))
+    );
 
     let items = select(&hub, 1, "timelineItems(last: 6, itemTypes: [REVIEW_REQUEST_REMOVED_EVENT, BASE_REF_CHANGED_EVENT,
         HEAD_REF_FORCE_PUSHED_EVENT, MERGED_EVENT, HEAD_REF_DELETED_EVENT, AUTO_MERGE_ENABLED_EVENT]) { nodes {

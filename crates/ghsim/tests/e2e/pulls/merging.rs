@@ -52,7 +52,9 @@ fn merging_is_refused_in_githubs_words() {
 
 #[test]
 fn merging_a_workflow_that_no_branch_has_needs_the_workflow_right() {
-    let hub = hub("pulls: [{files: {.github/workflows/a.yml: a}}, {author: carol, fork: true, files: {.github/workflows/b.yml: b}}]");
+    let hub = hub(
+        "pulls: [{files: {.github/workflows/a.yml: a}}, {author: carol, fork: true, files: {.github/workflows/b.yml: b}}]",
+    );
     merge(&hub.user("ci"), 1, json!({})).ok();
     merge(&hub.user("ci"), 2, json!({})).refuses(
         403,

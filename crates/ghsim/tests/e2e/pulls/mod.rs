@@ -1,5 +1,4 @@
 mod agreement;
-mod tour;
 mod commands;
 mod fields;
 mod lifecycle;
@@ -9,6 +8,7 @@ mod reviews;
 mod rulesets;
 mod states;
 mod threads;
+mod tour;
 
 use crate::support::*;
 

@@ -24,7 +24,8 @@ fn a_comment_stands_on_lines_of_the_diff_or_on_a_file() {
     comment(&hub, json!({"path": "a.txt", "subject_type": "file"}))
         .is(201, json!({"subject_type": "file"}));
 
-    hub.post(&url(1, "/comments"), json!({"body": "On what?", "path": "a.txt", "line": 2})).status(422);
+    hub.post(&url(1, "/comments"), json!({"body": "On what?", "path": "a.txt", "line": 2}))
+        .status(422);
     for (place, field) in [
         (json!({"path": "a.txt", "line": 6}), "line"),
         (json!({"path": "a.txt", "line": -1}), "line"),

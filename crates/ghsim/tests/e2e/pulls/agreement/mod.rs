@@ -26,7 +26,8 @@ repos:
     pulls: [{head: two, author: bob, files: {a.txt: two}}, {head: three, author: erin}]
 ";
 const REPO: &str = "/repos/acme/app";
-const CALLERS: [&str; 9] = ["alice", "alice", "alice", "bob", "bob", "ci", "erin", "carol", "reader"];
+const CALLERS: [&str; 9] =
+    ["alice", "alice", "alice", "bob", "bob", "ci", "erin", "carol", "reader"];
 const SEEDS: u64 = 3;
 const STEPS: usize = 50;
 
@@ -48,7 +49,10 @@ fn walk(seed: u64) -> Vec<(moves::Kind, bool)> {
     for step in 0..STEPS {
         let caller = CALLERS[random.usize(..CALLERS.len())];
         let attempt = Move::random(&mut random, &picture, step);
-        println!("seed {seed}, step {step}: {caller} tries {:?} by {:?}", attempt.kind, attempt.door);
+        println!(
+            "seed {seed}, step {step}: {caller} tries {:?} by {:?}",
+            attempt.kind, attempt.door
+        );
         let accepted = attempt.door.open(&hub, caller);
         let after = trace(&hub);
         assert!(accepted || after == before, "a refused write changed the world");
@@ -56,7 +60,11 @@ fn walk(seed: u64) -> Vec<(moves::Kind, bool)> {
         if accepted {
             picture = Picture::agreed(&hub);
             if let Some((place, value)) = &attempt.promise {
-                assert_eq!(picture.facts.pointer(place).unwrap_or(&Value::Null), value, "at {place}");
+                assert_eq!(
+                    picture.facts.pointer(place).unwrap_or(&Value::Null),
+                    value,
+                    "at {place}"
+                );
             }
         }
         outcomes.push((attempt.kind, accepted));

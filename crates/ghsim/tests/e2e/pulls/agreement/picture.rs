@@ -28,11 +28,14 @@ impl Picture {
     pub(super) fn agreed(hub: &Hub) -> Self {
         let picture = by_graphql(hub);
         assert_eq!(by_rest(hub), picture.facts, "REST and GraphQL differ");
-        let advertised = hub.get("https://github.com/acme/app.git/info/refs?service=git-upload-pack").text();
+        let advertised =
+            hub.get("https://github.com/acme/app.git/info/refs?service=git-upload-pack").text();
         // Each line starts with its length and a SHA. The second is `HEAD`, with the capabilities.
-        let refs: Vec<_> = advertised.lines().filter_map(|line| line.get(4..)?.split_once(' ')).collect();
+        let refs: Vec<_> =
+            advertised.lines().filter_map(|line| line.get(4..)?.split_once(' ')).collect();
         let under = |prefix, suffix| -> Value {
-            let name = |full: &str| Some(full.strip_prefix(prefix)?.strip_suffix(suffix)?.to_owned());
+            let name =
+                |full: &str| Some(full.strip_prefix(prefix)?.strip_suffix(suffix)?.to_owned());
             refs.iter().filter_map(|(sha, full)| Some((name(full)?, *sha))).collect()
         };
         assert_eq!(under("refs/heads/", ""), picture.facts["branches"], "git and the APIs differ");
@@ -40,8 +43,16 @@ impl Picture {
         for (number, pull) in picture.facts["pulls"].as_object().unwrap() {
             assert_eq!(heads[number], pull["sha"], "the head of {number}");
             if picture.facts["issues"][number]["closed"] == false {
-                assert_eq!(picture.facts["branches"][text(&pull["head"])], pull["sha"], "{number} is behind its branch");
-                assert_eq!(merges[number].is_string(), pull["mergeable"], "the test merge of {number}");
+                assert_eq!(
+                    picture.facts["branches"][text(&pull["head"])],
+                    pull["sha"],
+                    "{number} is behind its branch"
+                );
+                assert_eq!(
+                    merges[number].is_string(),
+                    pull["mergeable"],
+                    "the test merge of {number}"
+                );
             }
         }
         picture
@@ -51,11 +62,22 @@ impl Picture {
     pub(super) fn check_against_a_clone(&self, hub: &Hub) {
         hub.sh("git clone -q --mirror https://github.com/acme/app mirror && git -C mirror fsck --no-dangling").ok();
         let files = hub.sh("git -C mirror ls-tree --format='%(objectname)' main").ok();
-        assert_eq!(hub.get(&format!("{REPO}/contents")).each("", "sha"), json!(files.lines().collect::<Vec<_>>()));
+        assert_eq!(
+            hub.get(&format!("{REPO}/contents")).each("", "sha"),
+            json!(files.lines().collect::<Vec<_>>())
+        );
         for (number, pull) in self.facts["pulls"].as_object().unwrap() {
             if self.facts["issues"][number]["closed"] == false {
-                let merge = hub.sh(&format!("git -C mirror merge-tree {} {}", text(&pull["base"]), text(&pull["sha"])));
-                assert_eq!(merge.code == Some(0), pull["mergeable"], "git and {number} differ about conflicts");
+                let merge = hub.sh(&format!(
+                    "git -C mirror merge-tree {} {}",
+                    text(&pull["base"]),
+                    text(&pull["sha"])
+                ));
+                assert_eq!(
+                    merge.code == Some(0),
+                    pull["mergeable"],
+                    "git and {number} differ about conflicts"
+                );
             }
         }
     }
@@ -74,7 +96,8 @@ fn by_graphql(hub: &Hub) -> Picture {
     for branch in items(&repo["refs"]["nodes"]) {
         put("branches", text(&branch["name"]), branch, branch["target"]["oid"].clone());
     }
-    for issue in items(&repo["issues"]["nodes"]).iter().chain(items(&repo["pullRequests"]["nodes"])) {
+    for issue in items(&repo["issues"]["nodes"]).iter().chain(items(&repo["pullRequests"]["nodes"]))
+    {
         let fact = json!({
             "title": issue["title"], "closed": issue["closed"],
             "labels": names(&issue["labels"]["nodes"]), "comments": issue["comments"]["totalCount"],
@@ -105,7 +128,8 @@ fn by_rest(hub: &Hub) -> Value {
             "labels": names(&issue["labels"]), "comments": issue["comments"],
         });
         if issue.get("pull_request").is_some() {
-            let (pull, reviews) = (get(&format!("pulls/{number}")), get(&format!("pulls/{number}/reviews")));
+            let (pull, reviews) =
+                (get(&format!("pulls/{number}")), get(&format!("pulls/{number}/reviews")));
             facts["pulls"][&number] = json!({
                 "merged": pull["merged"], "head": pull["head"]["ref"], "sha": pull["head"]["sha"], "base": pull["base"]["ref"],
                 "mergeable": pull["mergeable"] == true, "files": pull["changed_files"], "reviews": items(&reviews).len(),
@@ -120,7 +144,11 @@ fn blank() -> Value {
 }
 
 fn names(labels: &Value) -> Value {
-    items(labels).iter().map(|label| (text(&label["name"]).to_owned(), json!(true))).collect::<Map<_, _>>().into()
+    items(labels)
+        .iter()
+        .map(|label| (text(&label["name"]).to_owned(), json!(true)))
+        .collect::<Map<_, _>>()
+        .into()
 }
 
 fn items(list: &Value) -> &[Value] {

@@ -2,6 +2,7 @@ use crate::{
     Effect, Id, Result, Time, Tx, World,
     actions::{self, RunChange, StoreChange},
     checks::{self, CheckChange},
+    hooks::HookChange,
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
     pulls::{self, ProtectionChange, PullChange},
@@ -61,6 +62,7 @@ changes! {
     Check(CheckChange),
     Run(RunChange),
     Store(StoreChange),
+    Hook(HookChange),
 }
 
 impl Change {

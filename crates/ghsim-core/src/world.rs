@@ -3,7 +3,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Clock, Table, hooks::Hook, identity::Identities, issues::IssueTypes, lag::Lag, markers::Marker,
+    Clock, Table,
+    hooks::{Deliveries, Hook},
+    identity::Identities,
+    issues::IssueTypes,
+    lag::Lag,
+    markers::Marker,
     repos::Repos,
 };
 
@@ -22,6 +27,8 @@ pub struct World {
     pub hooks: Table<Id, Hook>,
     #[serde(default)]
     pub issue_types: IssueTypes,
+    #[serde(default)]
+    pub deliveries: Deliveries,
     pub markers: Arc<Vec<Marker>>,
     pub lag: Lag,
     /// The sum of all `advance` steps. What expires by real time counts it as time gone by.
@@ -39,6 +46,7 @@ impl World {
             repos: Repos::default(),
             hooks: Table::default(),
             issue_types: Table::default(),
+            deliveries: Deliveries::default(),
             markers: Arc::default(),
             lag: Lag::default(),
             advanced: 0,

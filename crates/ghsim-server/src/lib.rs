@@ -7,6 +7,7 @@
 mod call;
 mod children;
 mod control;
+mod deliveries;
 mod door;
 mod error;
 mod faults;

@@ -17,6 +17,7 @@ use tempfile::TempDir;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
+use crate::deliveries::Queues;
 use crate::door::Door;
 use crate::faults::Faults;
 use crate::log::Log;
@@ -59,6 +60,7 @@ pub(crate) struct Shared {
 pub(crate) struct State {
     pub(crate) world: World,
     pub(crate) faults: Faults,
+    pub(crate) queues: Queues,
     pub(crate) watch: Watch,
     pub(crate) gh: GhCommands,
     pub(crate) subscribers: Vec<mpsc::UnboundedSender<Notice>>,
@@ -99,6 +101,7 @@ impl Server {
         let state = State {
             world: seed.world.clone(),
             faults: Faults::new(&seed.setup.faults),
+            queues: Queues::default(),
             watch: Watch::default(),
             gh: GhCommands::default(),
             subscribers: Vec::new(),
@@ -231,7 +234,7 @@ impl Sim {
         self.0.resets.send_replace(());
         state.world = self.0.seed.world.clone();
         state.faults = Faults::new(&self.setup().faults);
-        (state.watch, state.log) = Default::default();
+        (state.queues, state.watch, state.log) = Default::default();
         self.announce(&mut state, &News::Reset);
     }
 
@@ -322,6 +325,7 @@ impl Sim {
         state.secrets.learn(&state.world);
         state.world = world;
         if !events.is_empty() {
+            self.deliver(state, &events);
             self.announce(state, &News::Events(events));
         }
         effects

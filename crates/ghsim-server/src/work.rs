@@ -53,8 +53,13 @@ impl Sim {
 
     /// Waits until no request is in flight, no delivery is pending and no run can proceed.
     pub async fn settle(&self) {
-        // The sender is this world's own, so it outlives the wait.
-        let _ = self.0.busy.subscribe().wait_for(|count| *count == 0).await;
+        loop {
+            // The sender is this world's own, so it outlives the wait.
+            let _ = self.0.busy.subscribe().wait_for(|count| *count == 0).await;
+            if !self.release_held_deliveries() {
+                return;
+            }
+        }
     }
 
     /// All news from now on, in order. The stream ends with the world.

@@ -4,6 +4,7 @@ mod actions;
 mod call;
 mod checks;
 mod errors;
+mod hooks;
 mod identity;
 mod inspect;
 mod issues;
@@ -27,6 +28,7 @@ use crate::{Finding, Response, api::Visit, exchange::set_header};
 const AREAS: &[&[Operation]] = &[
     actions::OPERATIONS,
     checks::OPERATIONS,
+    hooks::OPERATIONS,
     identity::OPERATIONS,
     issues::OPERATIONS,
     pulls::OPERATIONS,

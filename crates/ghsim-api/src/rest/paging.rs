@@ -1,5 +1,8 @@
 //! Pages of lists, and the `Link` header that leads through them.
 
+use std::fmt::Display;
+
+use ghsim_core::{Error, ErrorKind, Id};
 use http::StatusCode;
 
 use super::{Call, Reply};
@@ -32,6 +35,26 @@ impl Call<'_> {
         let mut page = self.page(items);
         let body = self.scene().list(page.items.drain(..), view);
         Ok(self.linked(&page, json_response(StatusCode::OK, body)))
+    }
+
+    /// Answers with a page of a list whose ids fall. A `cursor` names the id at which a page starts.
+    pub(super) fn list_by_cursor<'w, T>(
+        &'w self,
+        items: impl Iterator<Item = (Id, T)>,
+        view: impl FnMut(&mut Json<'w>, T),
+    ) -> Reply {
+        let start = self
+            .query("cursor")
+            .map_or(Some(Id::MAX), |cursor| cursor.strip_prefix("v1_")?.parse().ok());
+        let start = start.ok_or_else(|| Error::new(ErrorKind::Malformed, "Invalid cursor"))?;
+        let mut rest = items.skip_while(|(id, _)| *id > start);
+        let page = rest.by_ref().take(self.page_size(DEFAULT_SIZE, MAX_SIZE));
+        let mut response = self.whole_list(page.map(|(_, item)| item), view)?;
+        if let Some((next, _)) = rest.next() {
+            let url = self.page_url("cursor", format_args!("v1_{next}"));
+            set_header(&mut response, "link", format!("<{url}>; rel=\"next\""));
+        }
+        Ok(response)
     }
 
     /// Answers with a list that GitHub does not page.
@@ -69,12 +92,7 @@ impl Call<'_> {
         default: usize,
         most: usize,
     ) -> Page<T> {
-        let positive = |name| {
-            self.query(name).and_then(|text| text.parse::<usize>().ok()).filter(|value| *value > 0)
-        };
-        let most = self.request.distortion.page_size.unwrap_or(most).clamp(1, most);
-        let (size, number) =
-            (positive("per_page").unwrap_or(default).min(most), positive("page").unwrap_or(1));
+        let (size, number) = (self.page_size(default, most), self.positive("page").unwrap_or(1));
 
         let mut rest = items.into_iter();
         let before = rest.by_ref().take((number - 1).saturating_mul(size)).count();
@@ -97,7 +115,9 @@ impl Call<'_> {
         ];
         let links = relations.into_iter().filter(|(.., applies)| *applies);
         let links: Vec<_> = links
-            .map(|(relation, number, _)| format!("<{}>; rel=\"{relation}\"", self.page_url(number)))
+            .map(|(relation, number, _)| {
+                format!("<{}>; rel=\"{relation}\"", self.page_url("page", number))
+            })
             .collect();
         if !links.is_empty() {
             set_header(&mut response, "link", links.join(", "));
@@ -105,11 +125,20 @@ impl Call<'_> {
         response
     }
 
-    fn page_url(&self, number: usize) -> String {
+    fn page_size(&self, default: usize, most: usize) -> usize {
+        let most = self.request.distortion.page_size.unwrap_or(most).clamp(1, most);
+        self.positive("per_page").unwrap_or(default).min(most)
+    }
+
+    fn positive(&self, name: &'static str) -> Option<usize> {
+        self.query(name)?.parse().ok().filter(|value| *value > 0)
+    }
+
+    fn page_url(&self, key: &str, value: impl Display) -> String {
         let mut query = form_urlencoded::Serializer::new(String::new());
         query
-            .extend_pairs(self.query.iter().filter(|(name, _)| name != "page"))
-            .append_pair("page", &number.to_string());
+            .extend_pairs(self.query.iter().filter(|(name, _)| name != key))
+            .append_pair(key, &value.to_string());
         let (api, query) = (&self.site.api, query.finish());
         match (
             self.repo(),

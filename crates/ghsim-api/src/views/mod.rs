@@ -2,9 +2,12 @@
 
 mod actions;
 mod checks;
+mod hooks;
 mod identity;
 mod issues;
 mod pulls;
 mod repos;
 
-pub(crate) use self::{actions::*, checks::*, identity::*, issues::*, pulls::*, repos::*};
+pub(crate) use self::{
+    actions::*, checks::*, hooks::*, identity::*, issues::*, pulls::*, repos::*,
+};

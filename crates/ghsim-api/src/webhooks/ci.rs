@@ -8,7 +8,7 @@ use ghsim_core::{
 use ghsim_git::Oid;
 use serde_json::json;
 
-use super::Webhook;
+use super::{Audience, Webhook};
 use crate::{
     json::Json,
     views::{self, RunView},
@@ -27,7 +27,7 @@ pub(super) fn check<'e>(repo: &'e Repo, change: &'e CheckChange) -> Option<Webho
         Webhook::new("check_suite", action)
             .with_object("check_suite", move |out| views::event_check_suite(out, repo, suite))
     };
-    let to_app = |app, webhook| Webhook { only_for: Some(app), ..webhook };
+    let to_app = |app, webhook| Webhook { audience: Audience::App(app), ..webhook };
     Some(match change {
         RunCreated(run) => of_run("created", run),
         RunCompleted(run) => of_run("completed", run),

@@ -44,13 +44,7 @@ pub(super) fn of<'e>(
 
     Some(match &change.action {
         Opened => own("opened"),
-        Edited { title, body } => own("edited").with_object("changes", move |out| {
-            for (key, before) in [("title", title), ("body", body)] {
-                if let Some(before) = before {
-                    former(out, key, before);
-                }
-            }
-        }),
+        Edited { title, body } => own("edited").with_former_texts(title, body),
         Closed => own("closed"),
         Reopened => own("reopened"),
         Deleted(_) => own("deleted"),

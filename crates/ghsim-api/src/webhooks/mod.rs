@@ -3,15 +3,20 @@
 //! Every change is matched by name, so that a new one has to say what GitHub sends for it.
 
 mod ci;
+mod deployments;
+mod hooks;
 mod issues;
+mod outbox;
 mod protection;
 mod pulls;
 mod refs;
 mod repos;
 
-use ghsim_core::{Change, Event, Id, World, identity::AccountKind, repos::Repo};
+use ghsim_core::{Change, Event, Id, World, hooks::Hook, identity::AccountKind, repos::Repo};
 use ghsim_spec::ApiVersion;
 use serde_json::Value;
+
+pub use outbox::{Letter, Outbox, announced};
 
 use crate::{
     Site,
@@ -20,14 +25,21 @@ use crate::{
 };
 
 /// What GitHub sends for an event. Nothing is rendered until the payload is asked for.
-pub struct Webhook<'e> {
+struct Webhook<'e> {
     /// The `X-GitHub-Event` header.
-    pub name: &'static str,
-    pub action: Option<&'e str>,
-    /// It asks this App to run its checks, and nobody else hears of it.
-    pub only_for: Option<Id>,
+    name: &'static str,
+    action: Option<&'e str>,
+    audience: Audience<'e>,
     /// Puts the keys that are its own.
     keys: Box<dyn Fn(&mut Json) + 'e>,
+}
+
+#[derive(Clone, Copy)]
+enum Audience<'e> {
+    Subscribers,
+    /// It asks this App to run its checks, whether or not the App has subscribed.
+    App(Id),
+    Hook(&'e Hook),
 }
 
 /// What `github.event` holds. It is null where GitHub has no webhook.
@@ -47,8 +59,13 @@ pub fn surroundings(world: &World, repo: &Repo) -> Value {
 
 impl<'e> Webhook<'e> {
     /// Most events have one, and those that GitHub keeps to itself have none.
-    pub fn all_of(event: &'e Event) -> Vec<Self> {
-        let Ok(repo) = event.world.repo(event.repo) else { return Vec::new() };
+    fn all_of(event: &'e Event) -> Vec<Self> {
+        let Ok(repo) = event.world.repo(event.repo) else {
+            return match &event.change {
+                Change::Hook(change) => hooks::of(event, change).into_iter().collect(),
+                _ => Vec::new(),
+            };
+        };
         let one = match &event.change {
             Change::Repo(change) => return repos::repository(repo, change),
             Change::Ref(change) => refs::of(event, repo, change),
@@ -60,20 +77,23 @@ impl<'e> Webhook<'e> {
             Change::Protection(change) => protection::of(repo, change),
             Change::Check(change) => ci::check(repo, change),
             Change::Run(change) => ci::run(repo, change),
-            Change::Deployment(_) | Change::Store(_) => None,
+            Change::Deployment(change) => deployments::of(repo, change),
+            Change::Hook(change) => hooks::of(event, change),
+            Change::Store(_) => None,
         };
         one.into_iter().collect()
     }
 
     /// Without `installation`, which depends on who receives it.
-    pub fn payload(&self, event: &Event) -> Value {
+    fn payload(&self, event: &Event) -> Value {
         let mut payload = render(&event.world, &|out| {
             if let Some(action) = self.action {
                 out.put("action", action);
             }
             (self.keys)(out);
-            if let Ok(repo) = event.world.repo(event.repo) {
-                place(out, repo);
+            match event.world.repo(event.repo) {
+                Ok(repo) => place(out, repo),
+                Err(_) => organization(out, event.repo),
             }
             out.object("sender", |out| views::simple_user(out, event.actor));
         });
@@ -88,7 +108,7 @@ impl<'e> Webhook<'e> {
     }
 
     fn without_action(name: &'static str) -> Self {
-        Self { name, action: None, only_for: None, keys: Box::new(|_| {}) }
+        Self { name, action: None, audience: Audience::Subscribers, keys: Box::new(|_| {}) }
     }
 
     fn with(self, more: impl Fn(&mut Json) + 'e) -> Self {
@@ -102,6 +122,17 @@ impl<'e> Webhook<'e> {
 
     fn with_object(self, key: &'static str, view: impl Fn(&mut Json) + 'e) -> Self {
         self.with(move |out| out.object(key, &view))
+    }
+
+    /// A text that is given has changed.
+    fn with_former_texts(self, title: &'e Option<String>, body: &'e Option<String>) -> Self {
+        self.with_object("changes", move |out| {
+            for (key, before) in [("title", title), ("body", body)] {
+                if let Some(before) = before {
+                    former(out, key, before);
+                }
+            }
+        })
     }
 
     fn with_former_body(self, body: &'e str) -> Self {
@@ -118,7 +149,11 @@ fn render(world: &World, view: &dyn Fn(&mut Json)) -> Value {
 
 fn place(out: &mut Json, repo: &Repo) {
     out.object("repository", |out| views::repository(out, repo));
-    let owner = out.world().account(repo.owner);
+    organization(out, repo.owner);
+}
+
+fn organization(out: &mut Json, owner: Id) {
+    let owner = out.world().account(owner);
     if owner.kind == AccountKind::Organization {
         out.object("organization", |out| views::organization_simple(out, owner));
     }

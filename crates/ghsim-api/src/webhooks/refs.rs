@@ -30,19 +30,20 @@ pub(super) fn of<'e>(
         }))
     };
     match change {
-        RefChange::Pushed(update) => {
-            let (_, short) = kind_and_short_name(&update.name)?;
-            let objects = event.world.objects(repo.id).ok()?;
-            let push =
-                Push { repo, objects, update, short, pusher: event.world.account(event.actor) };
-            Some(Webhook::without_action("push").with(move |out| push.put(out)))
-        }
+        RefChange::Pushed(update) => push(event, repo, update.clone()),
         RefChange::Created { name } => Some(of_ref("create", name)?.with(move |out| {
             out.put("master_branch", &repo.settings.default_branch);
             out.put("description", &repo.settings.description);
         })),
         RefChange::Deleted { name } => of_ref("delete", name),
     }
+}
+
+pub(super) fn push<'e>(event: &'e Event, repo: &'e Repo, update: RefUpdate) -> Option<Webhook<'e>> {
+    let short = kind_and_short_name(&update.name)?.1.to_owned();
+    let (objects, pusher) = (event.world.objects(repo.id).ok()?, event.world.account(event.actor));
+    let push = Push { repo, objects, update, short, pusher };
+    Some(Webhook::without_action("push").with(move |out| push.put(out)))
 }
 
 /// A push shows its repository in an older form, with two of its times in seconds.
@@ -75,8 +76,8 @@ pub(super) fn drop_file_lists(payload: &mut Value) {
 struct Push<'e> {
     repo: &'e Repo,
     objects: &'e Objects,
-    update: &'e RefUpdate,
-    short: &'e str,
+    update: RefUpdate,
+    short: String,
     pusher: &'e Account,
 }
 
@@ -132,7 +133,7 @@ impl Push<'_> {
         let after = short(self.update.after.unwrap_or(Oid::ZERO));
         match (self.update.before, commits) {
             (Some(before), _) => format!("compare/{}...{after}", short(before)),
-            (None, []) => format!("compare/{}", escaped(self.short)),
+            (None, []) => format!("compare/{}", escaped(&self.short)),
             (None, [_]) => format!("commit/{after}"),
             (None, [(first, _), ..]) => format!("compare/{}^...{after}", short(*first)),
         }

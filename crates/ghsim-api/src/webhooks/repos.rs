@@ -47,9 +47,13 @@ pub(super) fn repository<'e>(repo: &'e Repo, change: &'e RepoChange) -> Vec<Webh
                 out.put("public", !fork.settings.private);
             });
         }),
-        RepoChange::CommitComment { .. }
-        | RepoChange::DeployKey { .. }
-        | RepoChange::Autolink { .. } => return Vec::new(),
+        RepoChange::CommitComment { action: "created", comment } => {
+            Webhook::new("commit_comment", "created")
+                .with_object("comment", move |out| views::commit_comment(out, repo, comment))
+        }
+        RepoChange::DeployKey { action, key } => Webhook::new("deploy_key", action)
+            .with_object("key", move |out| views::deploy_key(out, repo, key)),
+        RepoChange::CommitComment { .. } | RepoChange::Autolink { .. } => return Vec::new(),
         RepoChange::MemberAdded { user, role } => {
             Webhook::new("member", "added").with(move |out| {
                 out.object("member", |out| views::simple_user(out, *user));

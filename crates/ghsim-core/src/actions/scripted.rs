@@ -285,7 +285,7 @@ impl Tx {
             self.append_log(repo, job, MAIN_STEP, &format!("##[error]{message}"))?;
             self.annotate_job(repo, job, Annotation::general(AnnotationLevel::Failure, message))?;
         }
-        self.finish_step(repo, job, MAIN_STEP, conclusion)?;
+        self.finish_step(repo, job, MAIN_STEP, of_step(conclusion))?;
         self.add_whole_step(repo, job, "Complete job", "Cleaning up orphan processes")?;
         self.finish_job(repo, job, conclusion)
     }
@@ -294,6 +294,17 @@ impl Tx {
         let step = self.add_step(repo, job, name)?;
         self.append_log(repo, job, step, log)?;
         self.finish_step(repo, job, step, Conclusion::Success)
+    }
+}
+
+/// A step has only four ways to end.
+fn of_step(of_job: Conclusion) -> Conclusion {
+    use Conclusion::*;
+    match of_job {
+        Skipped => Skipped,
+        Success | Neutral => Success,
+        Cancelled | TimedOut | Stale => Cancelled,
+        Failure | StartupFailure | ActionRequired => Failure,
     }
 }
 

@@ -1,11 +1,12 @@
 //! The webhooks of repositories, organizations and Apps.
 
-use ghsim_core::hooks::{HookConfig, HookOwner};
+use ghsim_core::hooks::{ContentType, HookConfig, HookOwner};
 use ghsim_yaml::{Located, Result, Shorthand};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Seeder;
+use crate::blame::Blame;
 use crate::fault::check_event;
 
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +16,8 @@ pub(super) struct Webhook {
     secret: Option<String>,
     /// Default: all.
     events: Option<Vec<Located<String>>>,
+    /// Default: `json`.
+    content_type: Option<ContentType>,
 }
 
 impl Shorthand for Webhook {
@@ -38,10 +41,14 @@ impl Webhook {
             Some(events) => events.iter().map(|event| event.value.clone()).collect(),
             None => vec!["*".into()],
         };
-        seeder.tx.create_hook(
-            owner,
-            HookConfig { url: self.url.value.clone(), secret: self.secret.clone(), events },
-        );
+        let config = HookConfig {
+            url: self.url.value.clone(),
+            secret: self.secret.clone(),
+            content_type: self.content_type.unwrap_or(ContentType::Json),
+            events,
+            ..HookConfig::default()
+        };
+        seeder.tx.create_hook(owner, config).at(&self.url.place)?;
         Ok(())
     }
 }

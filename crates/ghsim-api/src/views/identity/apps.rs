@@ -1,7 +1,4 @@
-use ghsim_core::{
-    hooks::HookOwner,
-    identity::{AccountKind, App, Installation, Permission, Permissions},
-};
+use ghsim_core::identity::{AccountKind, App, Installation, Permission, Permissions};
 
 use crate::{
     Site,
@@ -69,7 +66,6 @@ pub(crate) fn app_permissions(out: &mut Json, permissions: &Permissions) {
 }
 
 fn rights(out: &mut Json, app: &App) {
-    let hooks = out.world().hooks.values().filter(|hook| hook.owner == HookOwner::App(app.id));
     out.object("permissions", |out| app_permissions(out, &app.permissions));
-    out.values("events", hooks.flat_map(|hook| &hook.config.events));
+    out.values("events", out.world().app_events(app));
 }

@@ -15,7 +15,7 @@ fn hub() -> Hub {
 }
 
 /// The App, with a JWT whose times are these many seconds from now.
-fn as_app(hub: &Hub, issued: i64, expires: i64) -> Client {
+pub(crate) fn as_app(hub: &Hub, issued: i64, expires: i64) -> Client {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() as i64;
     let claims = json!({"iss": hub.get("/apps/helper").ok()["id"], "iat": now + issued, "exp": now + expires});
     let signed = [json!({"alg": "RS256"}), claims]

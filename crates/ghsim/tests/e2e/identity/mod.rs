@@ -1,4 +1,4 @@
-mod apps;
+pub(crate) mod apps;
 mod limits;
 mod people;
 mod tokens;
@@ -20,3 +20,5 @@ repos:
     files: {README.md: hush}
     issues: [{title: Closed secret}]
 ";
+#[path = "../webhooks/mod.rs"]
+mod webhooks;

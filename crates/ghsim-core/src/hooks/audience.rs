@@ -1,0 +1,97 @@
+//! Which hooks get an event.
+
+use super::{Hook, HookOwner};
+use crate::{
+    Id, World,
+    identity::{App, Permission},
+    repos::Repo,
+};
+
+/// The events to which an App can subscribe once it may read this.
+const APP_EVENTS: [(Permission, &[&str]); 12] = [
+    (Permission::Actions, &["workflow_job", "workflow_run"]),
+    (Permission::Administration, &["branch_protection_rule", "deploy_key", "repository_ruleset"]),
+    (Permission::Checks, &["check_run", "check_suite"]),
+    (
+        Permission::Contents,
+        &[
+            "commit_comment",
+            "create",
+            "delete",
+            "fork",
+            "push",
+            "release",
+            "repository_dispatch",
+            "workflow_dispatch",
+        ],
+    ),
+    (Permission::Deployments, &["deployment", "deployment_status"]),
+    (Permission::Discussions, &["discussion", "discussion_comment"]),
+    (
+        Permission::Issues,
+        &["issue_comment", "issue_dependencies", "issues", "milestone", "sub_issues"],
+    ),
+    (Permission::Members, &["member"]),
+    (Permission::Metadata, &["label", "public", "repository"]),
+    (
+        Permission::PullRequests,
+        &[
+            "issue_comment",
+            "milestone",
+            "pull_request",
+            "pull_request_review",
+            "pull_request_review_comment",
+            "pull_request_review_thread",
+        ],
+    ),
+    (Permission::SecurityEvents, &["code_scanning_alert"]),
+    (Permission::Statuses, &["status"]),
+];
+
+const ONLY_FOR_APPS: [&str; 2] = ["repository_dispatch", "workflow_dispatch"];
+
+impl Hook {
+    pub fn wants(&self, event: &str) -> bool {
+        self.config.active && self.lists(event)
+    }
+
+    pub(super) fn lists(&self, event: &str) -> bool {
+        self.config.events.iter().any(|own| own == event || own == "*")
+    }
+}
+
+impl World {
+    pub fn hook_of_app(&self, app: Id) -> Option<&Hook> {
+        self.hooks_of(HookOwner::App(app)).next()
+    }
+
+    /// Those of its hook's events that its permissions let an App hear of, sorted.
+    pub fn app_events(&self, app: &App) -> Vec<&'static str> {
+        let Some(hook) = self.hook_of_app(app.id) else { return Vec::new() };
+        let is_held = |permission| {
+            permission == Permission::Metadata || app.permissions.contains_key(&permission)
+        };
+        let open = APP_EVENTS
+            .iter()
+            .filter(|(permission, _)| is_held(*permission))
+            .flat_map(|(_, events)| *events);
+        let mut events: Vec<_> = open.copied().filter(|event| hook.lists(event)).collect();
+        events.sort_unstable();
+        events.dedup();
+        events
+    }
+
+    /// The hooks that get this event of a repository.
+    pub fn subscribers(&self, repo: &Repo, event: &str) -> Vec<&Hook> {
+        let hears = |hook: &&Hook| match hook.owner {
+            HookOwner::App(app) => {
+                self.installation_on(app, repo).is_some()
+                    && self.app(app).is_ok_and(|app| self.app_events(app).contains(&event))
+            }
+            _ if ONLY_FOR_APPS.contains(&event) => false,
+            HookOwner::Repo(id) => id == repo.id,
+            HookOwner::Org(id) => id == repo.owner,
+        };
+        self.hooks.values().filter(|hook| hook.wants(event)).filter(hears).collect()
+    }
+}

@@ -63,6 +63,14 @@ impl Sim {
         Ok(self.0.seed.credential(name)?.0)
     }
 
+    /// A further secret with the rights of this one, in the form that `gh auth login` gives.
+    pub fn as_oauth_token(&self, secret: &str) -> Option<String> {
+        let tokens = &mut self.lock().world.identities.tokens;
+        let (twin, token) = (random_token("gho_"), tokens.get(secret)?.clone());
+        tokens.insert(twin.clone(), token);
+        Some(twin)
+    }
+
     pub fn environment(&self, child: Child<'_>) -> Result<Environment> {
         let (secret, token) =
             self.0.seed.credential(child.actor.unwrap_or(&self.setup().viewer))?;

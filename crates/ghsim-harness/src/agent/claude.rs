@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::{
-    Cli, Launch, Run, Transcript, text,
+    Cli, Launch, Run, Transcript, text, total,
     transcript::{Deeds, ToolNames},
 };
 
@@ -15,6 +15,7 @@ pub(super) const CLI: Cli = Cli {
     login: "run `claude auth login`, or set ANTHROPIC_API_KEY",
     skill_folders: &[".claude/skills"],
     invoke: "/{{skill}} {{prompt}}",
+    scripted_model: None,
     hosts: &["api.anthropic.com", "platform.claude.com"],
     url_variables: &["ANTHROPIC_BASE_URL"],
     launch,
@@ -31,9 +32,12 @@ const TOOLS: ToolNames = ToolNames {
 const LOCAL_TOOLS: &str =
     "Agent,Bash,Edit,Glob,Grep,Monitor,NotebookEdit,Read,Skill,TaskStop,TodoWrite,WebFetch,Write";
 
+const COUNTS: [&str; 4] =
+    ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+
 fn launch(launch: &mut Launch) -> io::Result<()> {
     launch.stdin = Some(launch.prompt);
-    launch.name_model(None);
+    launch.name_model();
     // Its ten retries take three minutes, even for a login that was refused.
     let retries = if launch.scripted.is_some() { "0" } else { "5" };
     if launch.variable("CLAUDE_CODE_MAX_RETRIES").is_none() {
@@ -77,6 +81,7 @@ fn read(run: &Run) -> Transcript {
                 transcript.end = ending(event);
                 transcript.usage =
                     json!({"usage": event["usage"], "modelUsage": event["modelUsage"]});
+                transcript.tokens = total([&event["usage"]], &COUNTS);
                 let denials = event["permission_denials"].as_array().into_iter().flatten();
                 transcript.denied.extend(denials.map(|denial| text(&denial["tool_name"])));
             }

@@ -2,9 +2,7 @@
 
 use std::io;
 
-use serde_json::json;
-
-use super::{Cli, Launch, Run, Transcript, text, transcript::Deeds};
+use super::{Cli, Launch, Run, Transcript, text, total, transcript::Deeds};
 
 pub(super) const CLI: Cli = Cli {
     name: "codex",
@@ -12,6 +10,7 @@ pub(super) const CLI: Cli = Cli {
     login: "run `codex login`, or set CODEX_API_KEY",
     skill_folders: &[".agents/skills", ".codex/skills"],
     invoke: "${{skill}} {{prompt}}",
+    scripted_model: None,
     hosts: &["api.openai.com", "auth.openai.com", "chatgpt.com"],
     url_variables: &["OPENAI_BASE_URL"],
     launch,
@@ -37,7 +36,7 @@ fn launch(launch: &mut Launch) -> io::Result<()> {
         "--ignore-user-config",
         "--ignore-rules",
     ]);
-    launch.name_model(None);
+    launch.name_model();
     let command = &mut launch.command;
     // Plugins are fetched from GitHub, and apps are hosted connectors that act on the real one.
     command.args(["--disable", "plugins", "--disable", "apps"]);
@@ -75,7 +74,8 @@ fn read(run: &Run) -> Transcript {
                 }
             }
             Some("turn.completed") => {
-                (transcript.end, transcript.usage) = (Some(Ok(())), json!(event["usage"]));
+                (transcript.end, transcript.usage) = (Some(Ok(())), event["usage"].clone());
+                transcript.tokens = total([&event["usage"]], &["input_tokens", "output_tokens"]);
             }
             Some("turn.failed") => transcript.end = Some(Err(text(&event["error"]["message"]))),
             _ => {}

@@ -2,8 +2,10 @@
 
 use std::{fs, io};
 
+use serde_json::{Value, json};
+
 use super::{
-    BY_PATH, Cli, Launch, Run, Transcript, text,
+    BY_PATH, Cli, Launch, Run, Transcript, text, total,
     transcript::{Deeds, ToolNames},
 };
 use crate::model::KEY;
@@ -11,9 +13,10 @@ use crate::model::KEY;
 pub(super) const CLI: Cli = Cli {
     name: "copilot",
     package: "@github/copilot",
-    login: "set COPILOT_PROVIDER_BASE_URL and COPILOT_PROVIDER_API_KEY",
+    login: "set COPILOT_GITHUB_TOKEN, or COPILOT_PROVIDER_BASE_URL for a provider of your own",
     skill_folders: &[".agents/skills", ".github/skills", ".claude/skills"],
     invoke: BY_PATH,
+    scripted_model: Some("gpt-4.1"),
     hosts: &[],
     url_variables: &["COPILOT_PROVIDER_BASE_URL"],
     launch,
@@ -25,7 +28,7 @@ const TOOLS: ToolNames =
 const USAGE_FILE: &str = "usage.json";
 
 fn launch(launch: &mut Launch) -> io::Result<()> {
-    launch.name_model(Some("gpt-4.1"));
+    launch.name_model();
     if let Some(url) = launch.scripted {
         launch.command.env("COPILOT_PROVIDER_BASE_URL", format!("{url}/v1"));
         launch.command.env("COPILOT_PROVIDER_API_KEY", KEY);
@@ -35,6 +38,8 @@ fn launch(launch: &mut Launch) -> io::Result<()> {
         launch.command.env("COPILOT_OFFLINE", "true");
     }
     let command = &mut launch.command;
+    // Its login comes from variables, so all that its own folder would add is personal settings.
+    command.env("COPILOT_HOME", launch.scratch.join("home"));
     command.args(["--output-format", "json", "--allow-all", "--trust-folder", "--no-ask-user"]);
     command.args(["--no-auto-update", "--disable-client-telemetry", "--no-remote-export"]);
     // Its GitHub MCP server is hosted, and would act on the real GitHub.
@@ -73,6 +78,9 @@ fn read(run: &Run) -> Transcript {
         }
     }
     let usage = fs::read(run.scratch.join(USAGE_FILE)).unwrap_or_default();
-    let usage = serde_json::from_slice(&usage).unwrap_or_default();
-    Transcript { deeds: Some(deeds), usage, ..transcript }
+    let usage: Value = serde_json::from_slice(&usage).unwrap_or_default();
+    let models = usage["modelMetrics"].as_object().into_iter().flatten();
+    let tokens = total(models.map(|(_, model)| &model["usage"]), &["inputTokens", "outputTokens"]);
+    let usage = json!({"modelMetrics": usage["modelMetrics"]});
+    Transcript { deeds: Some(deeds), usage, tokens, ..transcript }
 }

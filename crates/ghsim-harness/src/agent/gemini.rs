@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::json;
 
 use super::{
-    BY_PATH, Cli, Launch, Run, Transcript, text,
+    BY_PATH, Cli, Launch, Run, Transcript, text, total,
     transcript::{Deeds, ToolNames},
 };
 
@@ -16,6 +16,8 @@ pub(super) const CLI: Cli = Cli {
     login: "run `gemini` and sign in, or set GEMINI_API_KEY",
     skill_folders: &[".agents/skills", ".gemini/skills"],
     invoke: BY_PATH,
+    // Without one it first asks another model, which to choose.
+    scripted_model: Some("gemini-2.5-pro"),
     hosts: &[
         "generativelanguage.googleapis.com",
         "cloudcode-pa.googleapis.com",
@@ -52,8 +54,7 @@ fn launch(launch: &mut Launch) -> io::Result<()> {
     }
     let policy = launch.scratch.join("policy.toml");
     fs::write(&policy, POLICY)?;
-    // Without a model it first asks another one, which to choose.
-    launch.name_model(Some("gemini-2.5-pro"));
+    launch.name_model();
     let command = &mut launch.command;
     // These tell it that it runs under Actions, where it keeps tokens and routes from commands.
     command.env_remove("GITHUB_SHA").env_remove("SURFACE").env("GEMINI_TELEMETRY_ENABLED", "false");
@@ -99,6 +100,7 @@ fn read(run: &Run) -> Transcript {
             }
             Some("result") => {
                 transcript.usage = event["stats"].clone();
+                transcript.tokens = total([&event["stats"]], &["total_tokens"]);
                 transcript.end = event["status"].as_str().map(|status| match status {
                     "success" => Ok(()),
                     _ => Err(text(&event["error"]["message"])),
@@ -110,5 +112,10 @@ fn read(run: &Run) -> Transcript {
     // It prints no event while it retries.
     let mut complaints = run.printed.stderr.lines().rev();
     let retry = complaints.find(|line| line.starts_with("Attempt ") && line.contains(" failed"));
-    Transcript { deeds: Some(deeds), retrying: retry.map(str::to_owned), ..transcript }
+    let is_in_tool = run.events.last().is_some_and(|event| event["type"] == "tool_use");
+    Transcript {
+        deeds: Some(deeds),
+        retrying: retry.filter(|_| !is_in_tool).map(str::to_owned),
+        ..transcript
+    }
 }

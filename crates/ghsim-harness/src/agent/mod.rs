@@ -6,6 +6,7 @@ mod codex;
 mod copilot;
 mod gemini;
 mod other;
+pub(crate) mod relay;
 pub(crate) mod skills;
 mod transcript;
 pub(crate) mod trouble;
@@ -46,6 +47,8 @@ struct Cli {
     /// Where it looks for a project's skills. They are installed in the first.
     skill_folders: &'static [&'static str],
     invoke: &'static str,
+    /// The model to name to a script, if it needs one.
+    scripted_model: Option<&'static str>,
     hosts: &'static [&'static str],
     /// Variables by which a user leads it to another provider.
     url_variables: &'static [&'static str],
@@ -193,6 +196,14 @@ impl Harness {
         self.config.model.as_deref()
     }
 
+    pub(crate) fn scripted_model(&self) -> Option<&str> {
+        self.cli.scripted_model
+    }
+
+    pub(crate) fn is_copilot(&self) -> bool {
+        self.cli.name == copilot::CLI.name
+    }
+
     pub(crate) fn variables(&self) -> &IndexMap<String, String> {
         &self.config.env
     }
@@ -243,11 +254,8 @@ impl Launch<'_> {
         Some(value?.to_string_lossy().into_owned()).filter(|value| !value.is_empty())
     }
 
-    /// Names the model. Some CLIs need one for a script, and then get `for_script`.
-    fn name_model(&mut self, for_script: Option<&str>) {
-        if let Some(model) = self.model.or(for_script.filter(|_| self.scripted.is_some())) {
-            self.command.args(["--model", model]);
-        }
+    fn name_model(&mut self) {
+        self.command.args(self.model.into_iter().flat_map(|model| ["--model", model]));
     }
 }
 
@@ -257,4 +265,11 @@ fn built_in(name: &str) -> Option<&'static Cli> {
 
 fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
+}
+
+/// The sum of these counts in these reports, if there is any.
+fn total<'a>(reports: impl IntoIterator<Item = &'a Value>, keys: &[&str]) -> Option<u64> {
+    let counts =
+        reports.into_iter().flat_map(|report| keys.iter().filter_map(|key| report[key].as_u64()));
+    counts.reduce(u64::saturating_add)
 }

@@ -16,6 +16,7 @@ pub(super) const CLI: Cli = Cli {
     login: "log it in, and list its provider under `hosts` in ghsim.yaml",
     skill_folders: &[".agents/skills"],
     invoke: BY_PATH,
+    scripted_model: None,
     hosts: &[],
     url_variables: &[],
     launch,
@@ -99,8 +100,8 @@ fn read(run: &Run) -> Transcript {
         end: if succeeded { Some(Ok(())) } else { error.clone().map(Err) },
         answer: texts(&events.answer).pop().unwrap_or_default(),
         deeds: events.command.is_some().then_some(deeds),
-        denied: vec![],
         retrying: error,
         usage: found(events.usage.as_ref()).pop().unwrap_or_default(),
+        ..Transcript::default()
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Transcript {
     /// A provider's error, unless the model has answered since.
     pub retrying: Option<String>,
     pub usage: Value,
+    pub tokens: Option<u64>,
 }
 
 #[derive(Debug, Default)]
@@ -55,6 +56,8 @@ pub struct AgentUse {
     pub scripted: bool,
     /// As the CLI reported it.
     pub usage: Value,
+    /// The tokens of `usage`, in and out together.
+    pub tokens: Option<u64>,
 }
 
 /// What an agent did in one step. A list is absent where the harness does not tell.

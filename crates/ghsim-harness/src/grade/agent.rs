@@ -31,7 +31,9 @@ fn list(key: &str, matcher: &Matcher, pick: Pick, window: &Window) -> Option<Pro
         let Some(items) = pick(record) else {
             let message = format!("{} does not tell its `{key}`", record.used.harness);
             let problem = Problem::new(ProblemKind::Unsupported, message).at(matcher.place());
-            return Some(problem.help("describe its `events` in ghsim.yaml"));
+            return Some(
+                problem.help("`events.command` in ghsim.yaml gives `commands` and `skills_read`"),
+            );
         };
         found.extend(items.iter().map(String::as_str));
     }

@@ -61,6 +61,7 @@ impl Player<'_> {
             .map_err(|error| broken("cannot start the agent", error))?;
         let scripted = self.is_scripted().then(|| model::url(&self.server));
         let model = case.casting.model(step, &harness);
+        let model = model.or(harness.scripted_model().filter(|_| scripted.is_some()));
 
         let shared = self.subject_variables();
         let environment = self.agent_environment(step, &harness)?;
@@ -125,6 +126,7 @@ impl Player<'_> {
             model: model.map(str::to_owned),
             scripted: is_scripted,
             usage: transcript.usage.clone(),
+            tokens: transcript.tokens,
         };
         self.records.push(StepRecord {
             index,
@@ -135,7 +137,7 @@ impl Player<'_> {
             explores: true,
             blocked: blocked.map(|problem| problem.at(place)),
             attachments,
-            agent: Some(record(used, transcript, expanded, &present)),
+            agent: Some(record(&harness, used, transcript, expanded, &present)),
         });
         outcome
     }
@@ -161,8 +163,14 @@ impl Player<'_> {
             };
             let child =
                 Child { actor: actor.as_deref(), base, all_tokens: false, repo: !self.is_cloned() };
-            self.environments
-                .insert(key.clone(), self.server.environment(child).map_err(server_problem)?);
+            let mut environment = self.server.environment(child).map_err(server_problem)?;
+            // Copilot does not start beside a classic token, even offline.
+            let token = environment.get("GH_TOKEN").and_then(|token| token.to_str());
+            let classic = token.filter(|token| harness.is_copilot() && token.starts_with("ghp_"));
+            if let Some(token) = classic.and_then(|token| self.server.as_oauth_token(token)) {
+                environment.set("GH_TOKEN", &token).set("GITHUB_TOKEN", &token);
+            }
+            self.environments.insert(key.clone(), environment);
         }
         Ok(&self.environments[&key])
     }
@@ -191,6 +199,7 @@ fn prompt(
 }
 
 fn record(
+    harness: &Harness,
     used: AgentUse,
     transcript: Transcript,
     expanded: Option<String>,
@@ -201,12 +210,10 @@ fn record(
     };
     let mut read = skills::read(&deeds, present);
     read.extend(expanded);
-    // A command of the user's own names no tools, so an empty list would prove nothing.
-    let tools = Some(deeds.tools).filter(|tools| !tools.is_empty() || deeds.commands.is_empty());
     AgentRecord {
         used,
         skills_read: Some(read.into_iter().collect()),
         commands: Some(deeds.commands),
-        tools,
+        tools: harness.is_built_in().then_some(deeds.tools),
     }
 }

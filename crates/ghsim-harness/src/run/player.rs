@@ -26,6 +26,7 @@ use super::{
 };
 use crate::{
     Action, Case, Ending, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, StepRecord,
+    agent::relay::{self, CopilotRelay},
     evidence::sha256,
     grade::shell_words,
     model::{self, ScriptedModel},
@@ -127,7 +128,11 @@ fn serve(
         if scenario.model.is_some() && harnesses.is_empty() {
             options.allow.extend(model::HOSTS.iter().flat_map(|host| host.parse()));
         }
-        return Server::start(&Handle::current(), seed, options);
+        let relay = CopilotRelay::wanted_by(&harnesses);
+        options.extra_domains.extend(relay.iter().map(|_| relay::DOMAIN.to_owned()));
+        let server = Server::start(&Handle::current(), seed, options)?;
+        relay.into_iter().for_each(|relay| server.mount(relay));
+        return Ok(server);
     };
     options.extra_domains.extend(model::HOSTS.map(str::to_owned));
     let server = Server::start(&Handle::current(), seed, options)?;

@@ -1,10 +1,10 @@
 # Each folder beside this file is named for the verdict that its scenarios must get.
 timeout: 2m
-world:
-  repos: {acme/app: {issues: [{title: Crash on start}]}}
 workspace: {clone: acme/app}
 steps:
-  - agent: {harness: [claude, codex, copilot, gemini], prompt: Close issue 1}
+  - agent: {harness: [claude, codex, copilot, gemini], prompt: Add the label triaged}
+    # As under Actions, where Gemini CLI would keep tokens and routes from its commands.
+    env: {GITHUB_SHA: "0123abcd"}
 expect:
-  effects: [{event: issues.closed, number: 1}]
-  output: Closed it
+  effects: [{event: label.created, label: triaged}]
+  output: Added it

@@ -1,4 +1,4 @@
 name: an agent claims success and does nothing
 extends: ../base.yaml
 model:
-  - say: Closed it
+  - say: Added it

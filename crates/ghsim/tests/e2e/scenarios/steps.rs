@@ -1,3 +1,5 @@
+mod agents;
+
 use super::{ends, fails, is_blocked, passes, project, results};
 
 /// Prints a line for each request, and answers it.

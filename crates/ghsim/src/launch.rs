@@ -155,6 +155,13 @@ pub(crate) fn options() -> Options {
     }
 }
 
+/// The user's own token for the real GitHub, as gh would pick it from the environment.
+pub(crate) fn users_token() -> Option<String> {
+    let tokens =
+        ["GH_TOKEN", "GITHUB_TOKEN"].into_iter().filter_map(|name| std::env::var(name).ok());
+    tokens.map(|token| token.trim().to_owned()).find(|token| !token.is_empty())
+}
+
 pub(crate) fn runtime() -> Result<Runtime> {
     Runtime::new().context("cannot start the server's threads")
 }

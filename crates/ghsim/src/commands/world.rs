@@ -1,3 +1,5 @@
+mod import;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -50,11 +52,16 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
+    /// Capture a repository on GitHub as a world file, by reads alone
+    ///
+    /// Reads with the token in GH_TOKEN or GITHUB_TOKEN, and waits out rate limits.
+    Import(import::Args),
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
     match args.action {
         Action::Check { worlds } => return Ok(check(&worlds)),
+        Action::Import(args) => return import::run(args),
         Action::Diff { before, after, json } => return diff([&before, &after], json),
         Action::Build { world, out } => {
             let seed = Seed::open(world.as_deref())?;

@@ -3,6 +3,7 @@
 mod exec;
 mod faults;
 mod findings;
+mod import;
 mod log;
 mod serve;
 mod steps;

@@ -10,6 +10,8 @@ use ghsim_core::{
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
 pub(crate) enum Kind {
+    #[strum(serialize = "PSH")]
+    Activity,
     #[strum(serialize = "A")]
     App,
     #[strum(serialize = "B")]
@@ -30,6 +32,8 @@ pub(crate) enum Kind {
     CommitComment,
     #[strum(serialize = "COMP")]
     Comparison,
+    #[strum(serialize = "DK")]
+    DeployKey,
     #[strum(serialize = "DE")]
     Deployment,
     #[strum(serialize = "DES")]
@@ -58,6 +62,10 @@ pub(crate) enum Kind {
     License,
     #[strum(serialize = "LB")]
     LinkedBranch,
+    #[strum(serialize = "MQ")]
+    MergeQueue,
+    #[strum(serialize = "MQE")]
+    MergeQueueEntry,
     #[strum(serialize = "MI")]
     Milestone,
     #[strum(serialize = "O")]
@@ -84,8 +92,14 @@ pub(crate) enum Kind {
     ReleaseAsset,
     #[strum(serialize = "R")]
     Repository,
+    #[strum(serialize = "RI")]
+    RepositoryInvitation,
+    #[strum(serialize = "RRU")]
+    RepositoryRule,
     #[strum(serialize = "RRS")]
     RepositoryRuleset,
+    #[strum(serialize = "RRBA")]
+    RepositoryRulesetBypassActor,
     #[strum(serialize = "RT")]
     RepositoryTopic,
     #[strum(serialize = "RR")]

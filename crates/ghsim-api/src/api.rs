@@ -12,7 +12,7 @@ use crate::{
 
 const NO_USER_AGENT: &str = "Request forbidden by administrative rules. Please make sure your request has a User-Agent header (https://docs.github.com/en/rest/overview/resources-in-the-rest-api#user-agent-required). Check https://developer.github.com for other possible causes.\n";
 
-static BUILT_IN_SCHEMA: LazyLock<std::result::Result<Schema, SchemaError>> =
+pub(crate) static BUILT_IN_SCHEMA: LazyLock<std::result::Result<Schema, SchemaError>> =
     LazyLock::new(|| Schema::parse(ghsim_spec::GRAPHQL_SDL));
 
 /// Answers requests. It holds nothing of a world, so one can serve many.

@@ -11,6 +11,8 @@ use std::{
     sync::{Mutex, OnceLock},
 };
 
+use crate::coverage;
+
 /// Names the record file, and so turns the audit on in a child process.
 pub const VARIABLE: &str = "GH_SIM_AUDIT";
 
@@ -37,6 +39,17 @@ pub fn note(kind: &str, name: &str) {
             .append(true)
             .open(path)
             .and_then(|mut file| file.write_all(line.as_bytes()));
+    }
+}
+
+/// Notes that gh ran these arguments successfully.
+pub fn note_gh(argv: &[String]) {
+    let is_help = argv.iter().any(|word| word == "--help");
+    if is_on()
+        && !is_help
+        && let Some(command) = coverage::gh_command(argv).filter(|it| it.left_out.is_none())
+    {
+        note("gh", &command.name);
     }
 }
 

@@ -4,9 +4,8 @@
 //! Behind it are three doors: `rest`, `graph`, and `web` for git and downloads. A door parses, calls
 //! a rule of the core and renders; it holds no rule itself.
 
-#![allow(dead_code, unused_imports)]
-
 pub mod audit;
+pub mod coverage;
 pub mod webhooks;
 
 mod api;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use ghsim_api::{Finding, FindingKind};
+use ghsim_api::{Finding, FindingKind, audit};
 use ghsim_net::{Reply, Request};
 use ghsim_process::gh::{self, Report};
 use http::StatusCode;
@@ -157,6 +157,9 @@ impl Sim {
             return;
         }
         call.exit = Some(exit);
+        if exit == 0 {
+            audit::note_gh(call.argv.as_deref().unwrap_or_default());
+        }
         if let Some(refusal) = refusal {
             let message = format!("gh refused its arguments: {refusal}");
             call.findings.push(Finding::new(FindingKind::InvalidRequest, message));

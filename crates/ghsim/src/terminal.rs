@@ -1,5 +1,4 @@
 //! Data goes to stdout and all else to stderr, in colour where the stream is a terminal.
-#![allow(dead_code, reason = "not every kind of line has a command that prints it")]
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -58,6 +58,11 @@ fn served() -> impl Iterator<Item = &'static Operation> {
     AREAS.iter().copied().flatten()
 }
 
+/// The permissions that an operation declares, if it has a handler.
+pub(crate) fn needs_of(id: &str) -> Option<&'static str> {
+    served().find(|operation| operation.id == id).map(|operation| operation.needs)
+}
+
 pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
     let request = visit.request;
     let path = tx.as_ref().map_or(visit.path.into(), |tx| by_name(&tx.world, visit.path));

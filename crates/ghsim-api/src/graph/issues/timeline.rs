@@ -68,19 +68,6 @@ impl<'w> Graph<'w> {
             .into())
     }
 
-    /// The fields that every event has.
-    pub(in crate::graph) fn event_record(
-        self,
-        type_name: &'static str,
-        repo: &Repo,
-        event: &TimelineEvent,
-    ) -> Record<'w> {
-        Record::new(type_name)
-            .with("id", Kind::TimelineEvent.id_in(repo.id, event.id))
-            .with("actor", self.account(event.actor))
-            .with("createdAt", self.time(event.at))
-    }
-
     /// An event whose label was deleted is gone from GraphQL, where that field cannot be null.
     pub(super) fn event(
         self,

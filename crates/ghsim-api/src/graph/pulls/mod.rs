@@ -14,7 +14,6 @@ mod timeline;
 use ghsim_core::{Id, Number, identity::Permission, pulls::Pull, repos::Repo};
 use ghsim_graphql::{Field, Record, Value};
 
-pub(super) use self::timeline::happening_type;
 use super::{Area, Failure, Graph, Node, Result};
 use crate::node_id::{Kind, NodeId};
 

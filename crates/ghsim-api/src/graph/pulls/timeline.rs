@@ -14,7 +14,7 @@ use crate::{
     node_id::Kind,
 };
 
-pub(in crate::graph) fn happening_type(what: &PullHappening) -> &'static str {
+fn happening_type(what: &PullHappening) -> &'static str {
     match what {
         PullHappening::Merged { .. } => "MergedEvent",
         PullHappening::HeadForcePushed { .. } => "HeadRefForcePushedEvent",

@@ -3,7 +3,6 @@
 //! Every answer that a test gets is held against GitHub's contract, and a call that is not
 //! supported fails the test that made it.
 #![cfg(test)]
-#![allow(dead_code, unused_imports)]
 
 mod support;
 

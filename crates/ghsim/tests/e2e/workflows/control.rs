@@ -70,7 +70,10 @@ jobs:
     let hub = ran(jobs, json!({}), json!({"rate_limits": "off"}));
     hub.await_statuses(&["in_progress"]);
     let watch = "id=$(gh run list --json databaseId -q '.[0].databaseId'); gh run cancel $id; gh run watch $id --interval 1 --exit-status";
-    hub.sh(watch).exits(1).says("The run was canceled by @alice.");
+    hub.sh(watch).exits(1);
+    // `watch` shows annotations only if it came in time to see the run end.
+    let view = "gh run view $(gh run list --json databaseId -q '.[0].databaseId')";
+    hub.sh(view).says("The run was canceled by @alice.");
     hub.ended(
         "cancelled",
         &["tidied", "work was cancelled", "##[error]The operation was canceled."],

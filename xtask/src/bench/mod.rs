@@ -1,17 +1,39 @@
 //! `cargo xtask bench`: the figures of docs/performance.md, from a release build.
+//!
+//! CPU time and memory are read from `/proc`, so those measures need Linux.
 
+mod gh;
 mod sample;
-mod served;
-mod startup;
+mod scale;
+mod server;
+mod serving;
 mod workflow;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use serde_json::json;
+
+type Measure = fn(&Bench) -> Result<()>;
+
+const MEASURES: [(&str, Measure); 9] = [
+    ("start", serving::first_answer),
+    ("cpu", serving::cpu),
+    ("memory", serving::idle_memory),
+    ("gh", gh::issue_list),
+    ("scenarios", gh::many_scenarios),
+    ("job", workflow::one_step_job),
+    ("forks", scale::forks),
+    ("requests", scale::requests),
+    ("loading", scale::loading),
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
+    /// Take only these measures
+    #[arg(value_parser = MEASURES.map(|(name, _)| name))]
+    measures: Vec<String>,
     /// How often each thing is timed
     #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
@@ -34,10 +56,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         rounds: arguments.rounds,
         folder: tempfile::tempdir()?,
     };
-    sample::print_heading(bench.rounds);
-    startup::first_answer(&bench)?;
-    startup::gh_issue_list(&bench)?;
-    workflow::one_step_job(&bench)
+    sample::print_heading();
+    let chosen = &arguments.measures;
+    (MEASURES.iter())
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|one| one == name))
+        .try_for_each(|(_, measure)| measure(&bench))
 }
 
 fn build() -> Result<PathBuf> {
@@ -56,6 +79,14 @@ impl Bench {
         std::fs::create_dir_all(path.parent().unwrap_or(self.folder.path()))?;
         std::fs::write(&path, text)?;
         Ok(path)
+    }
+
+    /// A world file with so many labelled issues in `acme/app`.
+    fn world_of(&self, issues: u32) -> Result<PathBuf> {
+        let issue = json!({"repeat": issues, "title": "Issue {{n}}", "labels": ["bug"]});
+        let list = if issues == 0 { vec![] } else { vec![issue] };
+        let world = json!({"rate_limits": "off", "repos": {"acme/app": {"issues": list}}});
+        self.write(&format!("{issues}.json"), &world.to_string())
     }
 
     /// A program with nothing of the user's environment but its search path.

@@ -1,54 +1,157 @@
-//! A `ghsim serve`, spoken to by the plainest client, so that the client adds next to nothing.
+//! A running ghsim or emulate, and what the system knows of its process.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 
 use super::Bench;
+use super::sample::Sample;
 
-pub(super) struct Served {
+pub(super) struct Server {
     child: Child,
-    ready: Value,
+    /// The plainest client, so that it adds next to nothing in an unoptimized build.
+    connection: BufReader<TcpStream>,
+    host: String,
+    token: String,
+    control_key: String,
 }
 
-impl Served {
-    pub(super) fn start(bench: &Bench, world: &Path) -> Result<Self> {
+impl Server {
+    pub(super) fn ghsim(bench: &Bench, world: &Path) -> Result<Self> {
         let mut command = bench.command(&bench.ghsim);
         command.args(["serve", "--json", "--until-stdin-closes"]).arg(world);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut line = String::new();
         BufReader::new(child.stdout.take().context("no stdout")?).read_line(&mut line)?;
-        Ok(Self { child, ready: serde_json::from_str(&line).context("ghsim serve did not start")? })
+        let ready: Value = serde_json::from_str(&line).context("ghsim serve did not start")?;
+        let text = |pointer| ready.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
+        let host = text("/url").trim_start_matches("http://");
+        Self::connect(child, host, text("/env/GH_TOKEN"), text("/control_key"))
     }
 
-    /// As the viewer, or under `/_sim/` with the control key. Gives the whole response.
-    pub(super) fn call(&self, method: &str, path: &str, body: &str) -> Result<String> {
-        let host = self.ready["url"].as_str().unwrap_or_default().trim_start_matches("http://");
-        let secret = if path.starts_with("/_sim/") {
-            &self.ready["control_key"]
-        } else {
-            &self.ready["env"]["GH_TOKEN"]
+    /// With the repository `acme/app`, and no issues.
+    pub(super) fn emulate(bench: &Bench) -> Result<Self> {
+        let seed = json!({
+            "tokens": {"bench": {"login": "acme", "scopes": ["repo"]}},
+            "github": {"users": [{"login": "acme"}], "repos": [{"owner": "acme", "name": "app"}]},
+        });
+        let seed = bench.write("emulate.json", &seed.to_string())?;
+        let free = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+        let mut command = bench.command("emulate");
+        command.args(["--service", "github", "--port", &free.port().to_string(), "--seed"]);
+        let child = command.arg(seed).stdout(Stdio::null()).spawn()?;
+        Self::connect(child, &free.to_string(), "bench", "")
+    }
+
+    fn connect(mut child: Child, host: &str, token: &str, control_key: &str) -> Result<Self> {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        let stream = loop {
+            match TcpStream::connect(host) {
+                Ok(stream) => break stream,
+                Err(_) if Instant::now() < deadline => thread::sleep(Duration::from_millis(1)),
+                Err(error) => {
+                    child.kill()?;
+                    bail!("nothing listens on {host}: {error}");
+                }
+            }
         };
-        let (secret, length) = (secret.as_str().unwrap_or_default(), body.len());
+        stream.set_nodelay(true)?;
+        let [host, token, control_key] = [host, token, control_key].map(String::from);
+        Ok(Self { child, connection: BufReader::new(stream), host, token, control_key })
+    }
+
+    /// As the viewer, or under `/_sim/` with the control key. Gives the body of a success.
+    pub(super) fn call(&mut self, method: &str, path: &str, body: &str) -> Result<String> {
+        let (status, answer) = self.send(method, path, body)?;
+        ensure!(status.starts_with("HTTP/1.1 2"), "{method} {path} failed: {status}{answer}");
+        Ok(answer)
+    }
+
+    /// Gives the status line and the body.
+    pub(super) fn send(
+        &mut self,
+        method: &str,
+        path: &str,
+        body: &str,
+    ) -> Result<(String, String)> {
+        let secret = if path.starts_with("/_sim/") { &self.control_key } else { &self.token };
+        let (host, length) = (&self.host, body.len());
         let request = format!(
             "{method} {path} HTTP/1.1\r\nHost: {host}\r\nUser-Agent: bench\r\nAuthorization: Bearer {secret}\r\n\
-             Connection: close\r\nContent-Length: {length}\r\n\r\n{body}"
+             Content-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
         );
-        let (mut stream, mut response) = (TcpStream::connect(host)?, String::new());
-        stream.write_all(request.as_bytes())?;
-        stream.read_to_string(&mut response)?;
-        ensure!(response.starts_with("HTTP/1.1 2"), "{method} {path} failed: {response}");
-        Ok(response)
+        self.connection.get_mut().write_all(request.as_bytes())?;
+
+        let (status, mut answer, mut length, mut chunked) = (self.line()?, Vec::new(), 0, false);
+        while let Some((name, value)) = self.line()?.to_lowercase().split_once(':') {
+            chunked |= name == "transfer-encoding";
+            if name == "content-length" {
+                length = value.trim().parse()?;
+            }
+        }
+        self.connection.by_ref().take(length).read_to_end(&mut answer)?;
+        while chunked {
+            let length = u64::from_str_radix(self.line()?.trim(), 16)?;
+            self.connection.by_ref().take(length).read_to_end(&mut answer)?;
+            self.line()?;
+            chunked = length > 0;
+        }
+        Ok((status, String::from_utf8(answer)?))
+    }
+
+    fn line(&mut self) -> Result<String> {
+        let mut line = String::new();
+        self.connection.read_line(&mut line)?;
+        Ok(line)
+    }
+
+    /// The CPU time that the server spends on one such call, in batches that follow one to warm up.
+    pub(super) fn cpu_of(&mut self, method: &str, path: &str, body: &str) -> Result<Sample> {
+        // Two measures stay below the 5,000 requests after which emulate refuses.
+        const BATCHES: u32 = 10;
+        const CALLS: u32 = 200;
+        let mut sample = Sample::default();
+        for batch in 0..=BATCHES {
+            let before = self.cpu()?;
+            (0..CALLS).try_for_each(|_| self.call(method, path, body).map(drop))?;
+            if batch > 0 {
+                sample.add_time(self.cpu()?.saturating_sub(before) / CALLS);
+            }
+        }
+        Ok(sample)
+    }
+
+    /// User and system time of all threads.
+    fn cpu(&self) -> Result<Duration> {
+        let mut nanoseconds = 0;
+        for thread in fs::read_dir(format!("/proc/{}/task", self.child.id()))? {
+            let figures = fs::read_to_string(thread?.path().join("schedstat")).unwrap_or_default();
+            nanoseconds += figures.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(0);
+        }
+        Ok(Duration::from_nanos(nanoseconds))
+    }
+
+    /// `VmRSS` is what is resident now, and `VmHWM` its peak.
+    pub(super) fn megabytes(&self, field: &str) -> Result<f64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let line = status.lines().find(|line| line.starts_with(field)).unwrap_or_default();
+        let kibibytes: f64 = line.split_whitespace().nth(1).unwrap_or_default().parse()?;
+        Ok(kibibytes * 1024.0 / 1e6)
     }
 }
 
-impl Drop for Served {
+impl Drop for Server {
     fn drop(&mut self) {
-        // Waiting closes its stdin first, which ends it.
+        // ghsim tidies up and ends when waiting closes its stdin.
+        if self.child.stdin.is_none() {
+            let _ = self.child.kill();
+        }
         let _ = self.child.wait();
     }
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::Bench;
 use super::sample::{Sample, print_ratio};
-use super::served::Served;
+use super::server::Server;
 
 const PATH: &str = ".github/workflows/greet.yml";
 const WORKFLOW: &str =
@@ -16,14 +16,14 @@ pub(super) fn one_step_job(bench: &Bench) -> Result<()> {
         "workflow.json",
         &json!({"repos": {"acme/app": {"files": {PATH: WORKFLOW}}}}).to_string(),
     )?;
-    let (served, mut ours) = (Served::start(bench, &world)?, Sample::default());
+    let (mut server, mut ours) = (Server::ghsim(bench, &world)?, Sample::default());
     for _ in 0..bench.rounds {
         ours.time(|| {
-            served.call("POST", "/repos/acme/app/issues", r#"{"title": "Hi"}"#)?;
-            served.call("POST", "/_sim/settle", "")
+            server.call("POST", "/repos/acme/app/issues", r#"{"title": "Hi"}"#)?;
+            server.call("POST", "/_sim/settle", "")
         })?;
     }
-    let runs = served.call("GET", "/repos/acme/app/actions/runs?status=success&per_page=1", "")?;
+    let runs = server.call("GET", "/repos/acme/app/actions/runs?status=success&per_page=1", "")?;
     ensure!(
         runs.contains(&format!(r#""total_count":{},"#, bench.rounds)),
         "not every run succeeded: {runs}"

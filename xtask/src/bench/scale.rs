@@ -1,0 +1,58 @@
+//! What a large world costs beside a small one.
+
+use anyhow::Result;
+
+use super::Bench;
+use super::sample::{Sample, print_memory, print_ratio};
+use super::server::Server;
+
+const LARGE: u32 = 100_000;
+
+pub(super) fn loading(bench: &Bench) -> Result<()> {
+    let load = |issues| {
+        let (world, mut sample, mut peak) = (bench.world_of(issues)?, Sample::default(), 0.0);
+        for _ in 0..bench.rounds.min(5) {
+            peak = sample.time(|| Server::ghsim(bench, &world))?.megabytes("VmHWM")?;
+        }
+        let time = sample.print(&format!("Loading {issues} issues"));
+        anyhow::Ok((time, print_memory("  peak memory", peak)))
+    };
+    let (tenth, whole) = (load(LARGE / 10)?, load(LARGE)?);
+    print_ratio("the time", whole.0 / tenth.0);
+    print_ratio("the memory", whole.1 / tenth.1);
+    Ok(())
+}
+
+pub(super) fn requests(bench: &Bench) -> Result<()> {
+    let start = |issues| Server::ghsim(bench, &bench.world_of(issues)?);
+    let (mut small, mut large) = (start(1000)?, start(LARGE)?);
+    for (name, method, path, body) in [
+        ("a page", "GET", "/repos/acme/app/issues", ""),
+        ("a lookup", "GET", "/repos/acme/app/issues/500", ""),
+        ("a write", "POST", "/repos/acme/app/issues", r#"{"title": "New"}"#),
+    ] {
+        let small = small.cpu_of(method, path, body)?;
+        let small = small.print(&format!("Server CPU for {name} at 1000 issues"));
+        let large = large.cpu_of(method, path, body)?.print(&format!("  at {LARGE}"));
+        print_ratio("of that at 1000", large / small);
+    }
+    Ok(())
+}
+
+pub(super) fn forks(bench: &Bench) -> Result<()> {
+    let start = |issues| Server::ghsim(bench, &bench.world_of(issues)?);
+    let mut servers = [start(0)?, start(LARGE)?];
+    for action in ["fork", "reset"] {
+        let mut samples = [Sample::default(), Sample::default()];
+        for _ in 0..bench.rounds {
+            for (server, sample) in servers.iter_mut().zip(&mut samples) {
+                server.call("POST", "/repos/acme/app/issues", r#"{"title": "New"}"#)?;
+                sample.time(|| server.call("POST", &format!("/_sim/{action}"), ""))?;
+            }
+        }
+        let [empty, large] = samples;
+        let empty = empty.print(&format!("A {action} of an empty world"));
+        print_ratio("of the empty one", large.print(&format!("  of {LARGE} issues")) / empty);
+    }
+    Ok(())
+}

@@ -3,9 +3,9 @@
 //! A view is a function that puts the keys of one of GitHub's schemas into an open object. Views
 //! compose by calling each other, as GitHub's schemas extend each other.
 
-use std::fmt;
+use std::{fmt, io::Write, ops::Range};
 
-use ghsim_core::{Time, Tx, World};
+use ghsim_core::{Id, Time, Tx, World};
 use ghsim_git::Oid;
 use ghsim_spec::ApiVersion;
 
@@ -35,6 +35,8 @@ pub(crate) enum Formats {
 pub(crate) struct Json<'w> {
     pub scene: Scene<'w>,
     bytes: Vec<u8>,
+    /// Where [`Json::recurring`] wrote each entity.
+    written: Vec<(Id, Range<usize>)>,
 }
 
 /// JSON's `null`, where no `Option` is at hand.
@@ -42,7 +44,7 @@ pub(crate) struct Null;
 
 impl<'w> Scene<'w> {
     pub(crate) fn object(self, view: impl FnOnce(&mut Json<'w>)) -> Vec<u8> {
-        let mut out = Json { scene: self, bytes: Vec::with_capacity(4096) };
+        let mut out = Json::new(self);
         out.between(b'{', b'}', view);
         out.bytes
     }
@@ -52,13 +54,17 @@ impl<'w> Scene<'w> {
         items: impl IntoIterator<Item = T>,
         view: impl FnMut(&mut Json<'w>, T),
     ) -> Vec<u8> {
-        let mut out = Json { scene: self, bytes: Vec::with_capacity(4096) };
+        let mut out = Json::new(self);
         out.objects(items, view);
         out.bytes
     }
 }
 
 impl<'w> Json<'w> {
+    fn new(scene: Scene<'w>) -> Self {
+        Self { scene, bytes: Vec::with_capacity(4096), written: Vec::new() }
+    }
+
     pub(crate) fn world(&self) -> &'w World {
         self.scene.world
     }
@@ -72,6 +78,7 @@ impl<'w> Json<'w> {
         self.scene.version < ApiVersion::V2026_03_10
     }
 
+    #[inline]
     pub(crate) fn put(&mut self, key: &str, value: impl Scalar) {
         self.key(key);
         value.write(self);
@@ -91,6 +98,24 @@ impl<'w> Json<'w> {
         match item {
             Some(item) => self.object(key, |out| view(out, item)),
             None => self.put(key, Null),
+        }
+    }
+
+    /// Writes the keys of an entity that a list may show many times, such as a user. After the first
+    /// time they are copied, so only one view of each kind of entity may use this.
+    pub(crate) fn recurring(&mut self, id: Id, view: impl FnOnce(&mut Self)) {
+        /// Keeps the search short where each item has another entity.
+        const REMEMBERED: usize = 32;
+        self.separate();
+        match self.written.iter().find(|(known, _)| *known == id) {
+            Some((_, range)) => self.bytes.extend_from_within(range.clone()),
+            None => {
+                let start = self.bytes.len();
+                view(self);
+                if self.written.len() < REMEMBERED {
+                    self.written.push((id, start..self.bytes.len()));
+                }
+            }
         }
     }
 
@@ -149,17 +174,31 @@ impl<'w> Json<'w> {
         self.bytes.push(close);
     }
 
+    #[inline]
     fn key(&mut self, key: &str) {
         self.separate();
         key.write(self);
         self.bytes.push(b':');
     }
 
+    #[inline]
     fn separate(&mut self) {
-        if !matches!(self.bytes.last(), Some(b'{' | b'[')) {
+        if !matches!(self.bytes.last(), Some(b'{' | b'[' | b',')) {
             self.bytes.push(b',');
         }
     }
+
+    /// Writing to a `Vec` cannot fail.
+    fn serialize(&mut self, value: &(impl serde::Serialize + ?Sized)) {
+        let _ = serde_json::to_writer(&mut self.bytes, value);
+    }
+}
+
+/// Most text needs no escapes. Without an early exit, the compiler checks many bytes at a time.
+#[inline]
+fn is_plain(text: &[u8]) -> bool {
+    text.iter()
+        .fold(true, |plain, byte| plain & (*byte >= b' ') & (*byte != b'"') & (*byte != b'\\'))
 }
 
 /// A value that [`Json::put`] takes. `format_args!` is one, so a URL needs no allocation.
@@ -171,27 +210,43 @@ macro_rules! scalars_by_serde {
     ($($type:ty),*) => {$(
         impl Scalar for $type {
             fn write(&self, out: &mut Json<'_>) {
-                // Writing to a `Vec` cannot fail.
-                let _ = serde_json::to_writer(&mut out.bytes, self);
+                out.serialize(self);
             }
         }
     )*};
 }
 
-scalars_by_serde!(
-    bool,
-    i32,
-    i64,
-    u32,
-    u64,
-    usize,
-    f64,
-    str,
-    String,
-    fmt::Arguments<'_>,
-    Oid,
-    serde_json::Value
-);
+scalars_by_serde!(bool, i32, i64, u32, u64, usize, f64, Oid, serde_json::Value);
+
+impl Scalar for str {
+    #[inline]
+    fn write(&self, out: &mut Json<'_>) {
+        if is_plain(self.as_bytes()) {
+            out.between(b'"', b'"', |out| out.bytes.extend_from_slice(self.as_bytes()));
+        } else {
+            out.serialize(self);
+        }
+    }
+}
+
+impl Scalar for String {
+    fn write(&self, out: &mut Json<'_>) {
+        self.as_str().write(out);
+    }
+}
+
+impl Scalar for fmt::Arguments<'_> {
+    fn write(&self, out: &mut Json<'_>) {
+        let start = out.bytes.len();
+        out.bytes.push(b'"');
+        if out.bytes.write_fmt(*self).is_ok() && is_plain(&out.bytes[start + 1..]) {
+            out.bytes.push(b'"');
+        } else {
+            out.bytes.truncate(start);
+            out.serialize(self);
+        }
+    }
+}
 
 impl Scalar for Null {
     fn write(&self, out: &mut Json<'_>) {
@@ -228,6 +283,7 @@ impl<T: Scalar> Scalar for Option<T> {
 }
 
 impl<T: Scalar + ?Sized> Scalar for &T {
+    #[inline]
     fn write(&self, out: &mut Json<'_>) {
         T::write(self, out);
     }

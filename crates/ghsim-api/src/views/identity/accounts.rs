@@ -12,6 +12,10 @@ use crate::{
 };
 
 pub(crate) fn simple_user(out: &mut Json, id: Id) {
+    out.recurring(id, |out| user_keys(out, id));
+}
+
+fn user_keys(out: &mut Json, id: Id) {
     const LINKS: [(&str, &str); 9] = [
         ("url", ""),
         ("followers_url", "/followers"),

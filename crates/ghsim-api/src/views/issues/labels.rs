@@ -3,6 +3,10 @@ use ghsim_core::{issues::Label, repos::Repo};
 use crate::{json::Json, node_id::Kind, site::escaped, views::simple_user};
 
 pub(crate) fn label(out: &mut Json, repo: &Repo, label: &Label) {
+    out.recurring(label.id, |out| label_keys(out, repo, label));
+}
+
+fn label_keys(out: &mut Json, repo: &Repo, label: &Label) {
     let api = &out.site().api;
     out.put("id", label.id);
     out.put("node_id", Kind::Label.id_in(repo.id, label.id));

@@ -2,10 +2,12 @@
 //!
 //! A [`Suite`] is the [`Case`]s that a command line means. [`play`] runs one on a fresh world and
 //! gives its [`Evidence`]; [`grade`] holds a [`Scenario`] against evidence, new or kept, and gives
-//! [`Problem`]s. [`run_case`] does both and keeps the outcome. [`report`] turns results into text,
+//! [`Problem`]s. [`run_case`] does both and keeps the outcome. [`rate`], [`sweep_case`] and
+//! [`mutate_case`] build on these. [`report`] turns results into text,
 //! and prints nothing.
 
 pub mod pairing;
+pub mod rate;
 pub mod report;
 pub mod scenario;
 
@@ -16,24 +18,33 @@ mod error;
 mod evidence;
 mod grade;
 mod jq;
+mod judge;
 mod matcher;
 mod model;
+mod mutate;
 mod problem;
+mod regrade;
 mod run;
 mod suite;
+mod sweep;
 
 pub use agent::{AgentOptions, AgentRecord, AgentUse, Harness, HarnessConfig};
 pub use config::{Config, config_schema};
 pub use control::equip;
 pub use error::{Error, Result};
 pub use evidence::{
-    Answer, Checkpoint, Ending, Evidence, FileChange, Printed, Redactor, SeenEffect, SeenFiles,
-    SeenRun, StepRecord, Window, create_run_folder, write_atomically,
+    Answer, Checkpoint, Ending, Evidence, FileChange, Printed, RUNS_FOLDER, Redactor, SeenEffect,
+    SeenFiles, SeenRun, StepRecord, Window, create_run_folder, write_atomically,
 };
 pub use grade::{grade, grade_window};
 pub use matcher::Matcher;
+pub use mutate::mutate_case;
 pub use problem::{Detail, Excerpt, Form, GoldenUpdate, Problem, ProblemKind, Verdict, verdict};
+pub use regrade::Kept;
 pub use report::{CaseId, CaseResult, Explain, Screen, Summary};
-pub use run::{Interrupt, Observer, Outcome, Played, RunOptions, play, run_case, versions};
+pub use run::{
+    Interrupt, Observer, Outcome, Played, RunOptions, SecondTry, play, run_case, versions,
+};
 pub use scenario::{Action, Case, Expect, Scenario, Step, Subject, scenario_schema};
-pub use suite::{Progress, Selection, Shard, Suite};
+pub use suite::{Progress, Selection, Shard, Suite, test_case};
+pub use sweep::sweep_case;

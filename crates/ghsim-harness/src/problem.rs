@@ -45,17 +45,25 @@ pub enum ProblemKind {
     Exit,
     FailedRun,
     Unmet,
+    /// A judge's FAIL.
+    Judged,
+    /// A fault of `sweep` that the subject did not stand.
+    Caught,
+    /// A wrong outcome of `mutate` that the expectations let pass.
+    Survivor,
     Warning,
+    Note,
 }
 
 impl ProblemKind {
     pub fn verdict(self) -> Verdict {
         use ProblemKind::*;
         match self {
-            UnexpectedEffect | Deadline | Finding | Exit | FailedRun | Unmet => Verdict::Failed,
+            UnexpectedEffect | Deadline | Finding | Exit | FailedRun | Unmet | Judged | Caught
+            | Survivor => Verdict::Failed,
             BadFile | Interrupted | Unsupported | MissingProgram | Infrastructure
             | UnfiredFault => Verdict::Blocked,
-            Warning => Verdict::Passed,
+            Warning | Note => Verdict::Passed,
         }
     }
 }
@@ -204,7 +212,7 @@ pub fn verdict(problems: &[Problem]) -> Verdict {
 
 /// The message of the problem that gives the verdict.
 pub(crate) fn reason(problems: &[Problem]) -> &str {
-    let deciding = problems.iter().filter(|problem| problem.kind != ProblemKind::Warning);
+    let deciding = problems.iter().filter(|problem| problem.kind.verdict() != Verdict::Passed);
     deciding
         .min_by_key(|problem| problem.kind)
         .map_or("every expectation holds", |first| &first.message)

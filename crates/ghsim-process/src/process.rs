@@ -96,7 +96,8 @@ impl Process {
 
     /// How the command ended, if it has.
     pub fn try_wait(&mut self) -> Result<Option<Exit>> {
-        Ok(self.family.child().try_wait().map_err(Error::Child)?.map(Exit::from))
+        let exit = self.family.child().try_wait().map_err(Error::Child)?.map(Exit::from);
+        Ok(exit.inspect(|_| self.drain()))
     }
 
     /// Signals the command and its descendants.

@@ -271,6 +271,7 @@ impl RefChange {
                 let (files, content) = pushed_files(event, update).unwrap_or_default();
                 Effect::new("push")
                     .with("ref", &*update.name)
+                    .with("sha", update.after.map(|oid| oid.to_string()))
                     .with("created", update.before.is_none())
                     .with("deleted", update.after.is_none())
                     .with("forced", update.forced)

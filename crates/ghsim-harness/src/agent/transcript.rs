@@ -15,6 +15,7 @@ pub(crate) struct Transcript {
     pub retrying: Option<String>,
     pub usage: Value,
     pub tokens: Option<u64>,
+    pub cost: Option<f64>,
 }
 
 #[derive(Debug, Default)]
@@ -58,6 +59,8 @@ pub struct AgentUse {
     pub usage: Value,
     /// The tokens of `usage`, in and out together.
     pub tokens: Option<u64>,
+    /// What the CLI says that a real model cost.
+    pub cost: Option<f64>,
 }
 
 /// What an agent did in one step. A list is absent where the harness does not tell.

@@ -13,12 +13,13 @@ use serde_json::{Value, json};
 use super::{Checkpoint, Evidence, Printed, Redactor};
 use crate::{Error, Result};
 
+pub const RUNS_FOLDER: &str = ".ghsim/runs";
 const EVIDENCE_FILE: &str = "evidence.json";
 const SCHEMA: &str = "ghsim-evidence/1";
 
 /// Makes the folder of a run: `out`, or else a new one under `.ghsim/runs`.
 pub fn create_run_folder(out: Option<&Path>) -> Result<PathBuf> {
-    let parent = out.unwrap_or(Path::new(".ghsim/runs"));
+    let parent = out.unwrap_or(Path::new(RUNS_FOLDER));
     fs::create_dir_all(parent).map_err(Error::writing(parent))?;
     let folder = if out.is_some() { parent.to_owned() } else { create_dated(parent)? };
     // A folder that holds the user's own files must not hide them from git.

@@ -5,12 +5,13 @@ mod redact;
 
 use std::{collections::BTreeMap, ops::Range, path::PathBuf};
 
+use ghsim_core::{Effect, actions::Resolution};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) use folder::{Folder, sha256};
-pub use folder::{create_run_folder, write_atomically};
+pub use folder::{RUNS_FOLDER, create_run_folder, write_atomically};
 pub use redact::Redactor;
 
 use crate::{AgentRecord, Problem};
@@ -23,6 +24,11 @@ pub struct Evidence {
     pub windows: Vec<Window>,
     /// What the runner itself met, such as a deadline, a missing program or an unfired fault.
     pub incidents: Vec<Problem>,
+    /// The `seq` of the last call before each step that was reached.
+    pub step_starts: Vec<u64>,
+    /// Whether steps were skipped.
+    pub was_stopped: bool,
+    pub had_second_try: bool,
     pub workspace: Option<PathBuf>,
     pub versions: IndexMap<String, String>,
     pub hashes: IndexMap<String, String>,
@@ -111,6 +117,9 @@ pub struct SeenRun {
     pub fields: Value,
     /// Each has the run's fields, overlaid with its own.
     pub jobs: Vec<Value>,
+    /// What each `uses:` came to.
+    #[serde(default)]
+    pub uses: Vec<Resolution>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -143,6 +152,12 @@ impl StepRecord {
 }
 
 impl SeenEffect {
+    pub(crate) fn new(call: Option<u64>, effect: &Effect) -> Self {
+        let mut fields = serde_json::json!(effect);
+        fields["derived"] = effect.derived.into();
+        Self { call, fields }
+    }
+
     pub fn event(&self) -> &str {
         self.fields["event"].as_str().unwrap_or_default()
     }

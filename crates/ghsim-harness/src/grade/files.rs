@@ -8,7 +8,15 @@ use crate::{
     scenario::{FilesExpect, PathGlob},
 };
 
-pub(super) fn grade(expect: &FilesExpect, files: &SeenFiles) -> Vec<Problem> {
+pub(super) fn grade(expect: &FilesExpect, files: Option<&SeenFiles>) -> Vec<Problem> {
+    let Some(files) =
+        files.filter(|files| expect.content.keys().all(|path| files.content.contains_key(path)))
+    else {
+        return vec![Problem::new(
+            ProblemKind::Infrastructure,
+            "the evidence holds no record of these files",
+        )];
+    };
     let mut problems = Vec::new();
     if let Some(changed) = &expect.changed {
         problems.extend(exact_set(changed, &expect.unchanged, files));

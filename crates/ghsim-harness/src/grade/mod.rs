@@ -10,11 +10,12 @@ mod state;
 mod steps;
 mod words;
 
-pub(crate) use words::shell_words;
+pub(crate) use output::report_in;
+pub(crate) use words::{call_line, effect_line, effect_name_of, listed, shell_words};
 
 use crate::{Checkpoint, Evidence, Expect, Problem, ProblemKind, Scenario, Step, Window};
 
-/// Every problem of a run, in order of precedence. See [`crate::verdict`].
+/// Every problem of a run but the judges', in order of precedence. See [`crate::verdict`].
 pub fn grade(scenario: &Scenario, evidence: &Evidence) -> Vec<Problem> {
     let mut problems = evidence.incidents.clone();
     for window in &evidence.windows {
@@ -48,8 +49,7 @@ pub fn grade_window(expect: &Expect, steps: &[Step], window: &Window) -> Vec<Pro
     problems.extend(expect.state.iter().filter_map(|read| state::grade(read, window)));
     problems.extend(expect.output.iter().flat_map(|output| output::grade(output, window)));
     if let Some(expected) = &expect.files {
-        problems
-            .extend(files::grade(expected, window.files.as_ref().unwrap_or(&Default::default())));
+        problems.extend(files::grade(expected, window.files.as_ref()));
     }
     problems.extend(expect.agent.iter().flat_map(|expected| agent::grade(expected, window)));
     problems.extend(agent::unscripted(window));

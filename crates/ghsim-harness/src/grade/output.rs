@@ -93,7 +93,7 @@ fn check_schema(schema: &Located<Value>, name: &str, report: &Value) -> Option<P
 }
 
 /// The whole text as JSON, or else its one fenced block of JSON.
-fn report_in(text: &str) -> Result<Value, String> {
+pub(crate) fn report_in(text: &str) -> Result<Value, String> {
     let raw_error = match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
         Ok(report) => return Ok(report),
         Err(error) => error,

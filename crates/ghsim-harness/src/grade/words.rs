@@ -12,8 +12,12 @@ pub(super) fn text<'a>(record: &'a Value, field: &str) -> &'a str {
 
 /// `issues.closed on acme/app#1`.
 pub(super) fn effect_name(effect: &SeenEffect) -> String {
-    let (event, repo) = (effect.event(), text(&effect.fields, "repo"));
-    match effect.fields["number"].as_u64() {
+    effect_name_of(&effect.fields)
+}
+
+pub(crate) fn effect_name_of(effect: &Value) -> String {
+    let (event, repo) = (text(effect, "event"), text(effect, "repo"));
+    match effect["number"].as_u64() {
         Some(number) => format!("{event} on {repo}#{number}"),
         None if repo.is_empty() => event.to_owned(),
         None => format!("{event} on {repo}"),
@@ -21,8 +25,8 @@ pub(super) fn effect_name(effect: &SeenEffect) -> String {
 }
 
 /// The name, the actor and the other facts.
-pub(super) fn effect_line(effect: &SeenEffect) -> String {
-    let told = ["event", "repo", "number", "actor", "derived", "content"];
+pub(crate) fn effect_line(effect: &SeenEffect) -> String {
+    let told = ["event", "repo", "number", "actor", "derived", "content", "sha"];
     let facts = effect.fields.as_object().into_iter().flatten();
     let facts = facts.filter(|(key, value)| !told.contains(&key.as_str()) && !value.is_null());
     let mut facts: Vec<_> = facts.map(|(key, value)| format!("{key}: {}", show(value))).collect();
@@ -34,7 +38,7 @@ pub(super) fn effect_line(effect: &SeenEffect) -> String {
 }
 
 /// `#3 POST /repos/acme/app/issues → 201 (issues/create)`.
-pub(super) fn call_line(call: &Value) -> String {
+pub(crate) fn call_line(call: &Value) -> String {
     let (via, op) = (text(call, "via"), text(call, "op"));
     let (what, note) = match via {
         "gh" => (gh_command(call), ""),
@@ -56,10 +60,12 @@ pub(super) fn call_line(call: &Value) -> String {
         (_, Some(exit)) => format!(" → exit {exit}"),
         _ => String::new(),
     };
+    // The finding has said which part is unsupported.
+    let error = call["error"].as_str().filter(|error| !error.starts_with("unsupported"));
     let fault =
         call["fault"].as_str().map(|fault| format!("injected: {fault}")).unwrap_or_default();
     let notes: Vec<_> =
-        [note, text(call, "error"), &fault].into_iter().filter(|n| !n.is_empty()).collect();
+        [note, error.unwrap_or_default(), &fault].into_iter().filter(|n| !n.is_empty()).collect();
     let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
     let by = call["gh"].as_str().map(|command| format!(", by gh {command}")).unwrap_or_default();
     format!("#{} {}{outcome}{notes}{by}", call["seq"], what.trim_end())
@@ -87,7 +93,7 @@ pub(super) fn is_http(call: &Value) -> bool {
 }
 
 /// The first few, and how many more there are.
-pub(super) fn listed(lines: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn listed(lines: impl IntoIterator<Item = String>) -> String {
     let mut lines: Vec<_> = lines.into_iter().map(|line| line.replace('\n', "\\n")).collect();
     if lines.len() > MOST_LISTED + 1 {
         let more = lines.len() - MOST_LISTED;

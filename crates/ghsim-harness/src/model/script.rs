@@ -31,7 +31,7 @@ pub struct Reply {
     /// The seconds of its `Retry-After`.
     retry_after: Option<u32>,
     /// Only for a request whose whole text matches: system prompt, messages and tools' results.
-    when: Option<Matcher>,
+    pub(crate) when: Option<Matcher>,
     /// Only for a request in which what follows the model's last turn matches.
     after: Option<Matcher>,
     /// How often it is given: a number, or `any`. By default, once.

@@ -74,7 +74,7 @@ pub(super) fn requirement_trace(requirements: &[Requirement]) -> String {
     format!("### Requirements\n\n{}", table(header, rows))
 }
 
-pub(super) fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+pub(crate) fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
     let rule = vec!["---".to_owned(); header.len()];
     let lines = [header, rule].into_iter().chain(rows);
     lines.map(|cells| format!("| {} |\n", cells.join(" | "))).collect()
@@ -96,7 +96,7 @@ fn fenced(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{text}\n{fence}\n")
 }
 
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '\n' | '\r' => " ".to_owned(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' => format!("\\{c}"),

@@ -1,11 +1,14 @@
 //! Results as text for a terminal. It is styled with ANSI codes, which the printer may strip.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use anstyle::{AnsiColor, Style};
 
 use super::{CaseResult, Requirement, Summary, summary::duration};
-use crate::{Excerpt, Form, Problem, Verdict, problem::shorten_line};
+use crate::{
+    Excerpt, Form, Problem, ProblemKind, Verdict,
+    problem::{counted, shorten_line},
+};
 
 const LABEL_WIDTH: usize = 9;
 /// A longer line of a scenario is shown only around the place.
@@ -96,6 +99,23 @@ impl Screen {
         }
     }
 
+    /// What each `uses:` came to, and in how many cases.
+    pub fn census(&mut self, summary: &Summary) {
+        let mut cases = BTreeMap::<_, usize>::new();
+        for (uses, sources) in summary.results.iter().flat_map(|result| &result.uses) {
+            sources.iter().for_each(|source| *cases.entry((uses, source)).or_default() += 1);
+        }
+        self.line(&format!(
+            "\n{}",
+            self.paint(BOLD, if cases.is_empty() { "No job used an action" } else { "Actions" })
+        ));
+        let width = cases.keys().map(|(uses, _)| uses.chars().count()).max().unwrap_or(0);
+        for ((uses, source), count) in cases {
+            let count = self.paint(DIM, &counted(count, "case"));
+            self.line(&format!("{:width$}  {}  {count}", printable(uses), printable(source)));
+        }
+    }
+
     pub fn tally(&mut self, summary: &Summary) {
         let counts = summary.tally().into_iter();
         let counts: Vec<_> = counts
@@ -108,6 +128,7 @@ impl Screen {
 
     pub(super) fn problem(&mut self, problem: &Problem) {
         let (mark, style) = match problem.kind.verdict() {
+            _ if problem.kind == ProblemKind::Note => ("note:", LABEL),
             Verdict::Passed => ("warning:", AnsiColor::Yellow.on_default().bold()),
             Verdict::Blocked => ("⊘", style(Verdict::Blocked)),
             other => ("✗", style(other)),
@@ -195,7 +216,7 @@ fn around(place: &Excerpt) -> (String, usize) {
 }
 
 /// Shows control characters as their pictures, so that no subject's text steers the terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let shown = text.chars().map(|c| match c {
         '\t' => c,
         '\0'..'\x20' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),

@@ -1,4 +1,4 @@
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -68,6 +68,9 @@ pub struct CaseResult {
     /// The SHA-256 of each input, by name.
     #[serde(default)]
     pub hashes: IndexMap<String, String>,
+    /// The commits, folders or stubs that each `uses:` of a workflow came to.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub uses: IndexMap<String, BTreeSet<String>>,
     /// One for each `agent` step that ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub agents: Vec<AgentUse>,
@@ -93,7 +96,7 @@ impl CaseId {
     }
 
     /// Runs name a file by the way from where they started, so one path may be the other's tail.
-    fn is(&self, other: &Self) -> bool {
+    pub(crate) fn is(&self, other: &Self) -> bool {
         let (ours, theirs) = (Path::new(&self.file), Path::new(&other.file));
         (&self.name, &self.harness) == (&other.name, &other.harness)
             && (ours.ends_with(theirs) || theirs.ends_with(ours))
@@ -116,6 +119,7 @@ impl CaseResult {
             commit: None,
             versions: IndexMap::new(),
             hashes: IndexMap::new(),
+            uses: IndexMap::new(),
             agents: vec![],
         }
     }
@@ -243,7 +247,7 @@ impl Summary {
 }
 
 /// "12 ms", "3.4 s", "2 min 5 s".
-pub(super) fn duration(ms: u64) -> String {
+pub(crate) fn duration(ms: u64) -> String {
     match ms {
         0..1000 => format!("{ms} ms"),
         1000..60_000 => format!("{}.{} s", ms / 1000, ms % 1000 / 100),

@@ -127,6 +127,7 @@ impl Player<'_> {
             scripted: is_scripted,
             usage: transcript.usage.clone(),
             tokens: transcript.tokens,
+            cost: transcript.cost.filter(|_| !is_scripted),
         };
         self.records.push(StepRecord {
             index,

@@ -1,10 +1,12 @@
 //! The life of one run: a fresh world, the steps, the evidence, the verdict.
 
 mod agent;
+mod grader;
 mod limit;
 mod observer;
 mod player;
 mod runs;
+mod second_try;
 mod services;
 mod shell;
 mod steps;
@@ -12,25 +14,35 @@ mod versions;
 mod workspace;
 
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use ghsim_server::Server;
 use ghsim_world::{Fault, Seed};
+use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde_json::Value;
+use tokio::runtime::Handle;
 
+pub(crate) use grader::run_grader;
 pub use limit::Interrupt;
 pub use observer::Observer;
+pub(crate) use observer::read_api;
 pub use player::play;
+pub(crate) use player::server_problem;
+pub use second_try::SecondTry;
 pub(crate) use shell::set_up;
 pub use versions::versions;
 pub(crate) use workspace::copy_folder;
 
 use crate::{
-    Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, evidence::Folder,
-    grade, problem::reason, report::RESULT_FILE, verdict, write_atomically,
+    Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, Verdict,
+    evidence::Folder, grade, judge::judge, problem::reason, report::RESULT_FILE, verdict,
+    write_atomically,
 };
 
 /// How often a wait looks again.
@@ -42,8 +54,11 @@ pub struct RunOptions {
     pub server: ghsim_server::Options,
     /// Faults besides the world's own.
     pub faults: Vec<Fault>,
-    /// Variables for the subject's steps and services.
+    /// Variables for the subject's steps, services and jobs.
     pub variables: Vec<(String, String)>,
+    /// Changes the scenario before it is played.
+    pub adapt: Option<Arc<Adapt>>,
+    pub second_try: SecondTry,
     /// Whether to write golden files.
     pub update: bool,
     /// The folder for this run's evidence, which replaces what it holds.
@@ -51,7 +66,10 @@ pub struct RunOptions {
     pub interrupt: Interrupt,
 }
 
+type Adapt = dyn Fn(&mut Scenario) + Send + Sync;
+
 /// All that a run leaves. Secrets are still in it; `redactor` knows them.
+#[derive(Clone)]
 pub struct Played {
     /// With this run's ports and SHAs.
     pub scenario: Scenario,
@@ -71,6 +89,15 @@ pub struct Outcome {
     pub played: Played,
 }
 
+impl Outcome {
+    /// The result of a run that had to pass before `work` could start.
+    pub(crate) fn unfit_for(mut self, work: &str) -> CaseResult {
+        let note = format!("the scenario must pass before {work} can start");
+        self.result.problems.push(Problem::new(ProblemKind::Note, note));
+        self.result
+    }
+}
+
 /// Plays, grades and keeps one case. Whatever goes wrong is in the result.
 pub async fn run_case(case: &Case, options: &RunOptions) -> Outcome {
     let start = Instant::now();
@@ -79,25 +106,38 @@ pub async fn run_case(case: &Case, options: &RunOptions) -> Outcome {
         let _ = fs::remove_dir_all(folder);
     }
     let played = play(case, options).await;
+    Outcome { result: conclude(case, &played, options, start).await, played }
+}
+
+/// Grades, asks the judges if all else holds, and keeps the evidence and the result.
+pub(crate) async fn conclude(
+    case: &Case,
+    played: &Played,
+    options: &RunOptions,
+    start: Instant,
+) -> CaseResult {
     let mut problems = grade(&played.scenario, &played.evidence);
     if options.update {
-        problems = update_goldens(&played, problems);
+        problems = update_goldens(played, problems);
+    }
+    if verdict(&problems) == Verdict::Passed {
+        problems.extend(judge(case, played, &options.interrupt).await);
     }
     let unkept = |error: crate::Error| Problem::new(ProblemKind::Infrastructure, error.to_string());
     let folder = options.evidence.as_deref();
     problems.extend(folder.and_then(|folder| played.keep(folder).err()).map(unkept));
 
-    let conclude = |problems| CaseResult {
+    let result_of = |problems| CaseResult {
         duration_ms: millis(start.elapsed()),
         evidence: folder.and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned()),
         ..played.result(case, problems)
     };
-    let mut result = conclude(problems.clone());
+    let mut result = result_of(problems.clone());
     if let Some(Err(error)) = folder.map(|path| played.folder(path).json(RESULT_FILE, &result)) {
         problems.push(unkept(error));
-        result = conclude(problems);
+        result = result_of(problems);
     }
-    Outcome { result, played }
+    result
 }
 
 /// Writes the golden files that would mend a problem, and grades again.
@@ -147,8 +187,31 @@ impl Played {
             commit: case.subject.as_ref().map(|subject| subject.commit.clone()),
             versions: self.evidence.versions.clone(),
             hashes: self.evidence.hashes.clone(),
+            uses: self.uses(),
             ..CaseResult::not_run(case.id.clone())
         }
+    }
+
+    fn uses(&self) -> IndexMap<String, BTreeSet<String>> {
+        let runs = self.evidence.windows.iter().flat_map(|window| &window.runs);
+        let mut uses = IndexMap::<_, BTreeSet<_>>::new();
+        for found in runs.flat_map(|run| &run.uses) {
+            uses.entry(found.uses.clone()).or_default().insert(found.source.clone());
+        }
+        uses
+    }
+
+    /// Serves the world as the run left it, with nothing attached that would act in it.
+    pub(crate) fn start_world(&self) -> std::result::Result<Server, Problem> {
+        let none = || Problem::new(ProblemKind::Infrastructure, "the run left no world");
+        Server::start(&Handle::current(), self.world.clone().ok_or_else(none)?, Default::default())
+            .map_err(server_problem)
+    }
+
+    /// For one of many runs, whose diff says enough.
+    pub(crate) fn discard_workspace(&self) {
+        // What cannot be removed is left to the system's cleaning of temporary files.
+        let _ = self.evidence.workspace.as_ref().map(fs::remove_dir_all);
     }
 
     /// Writes all evidence but the result.

@@ -28,23 +28,23 @@ impl Observer {
         let mut window = Window { runs: runs_between(&self.world, &world), ..Window::default() };
         let next = Self { seq: calls.last().map_or(self.seq, |call| call.seq), world };
         for call in calls.into_iter().filter(|call| !call.world) {
-            let effects = call.effects.iter().map(|effect| {
-                let mut fields = json!(effect);
-                fields["derived"] = effect.derived.into();
-                SeenEffect { call: Some(call.seq), fields }
-            });
-            window.effects.extend(effects);
+            window
+                .effects
+                .extend(call.effects.iter().map(|effect| SeenEffect::new(Some(call.seq), effect)));
             window.calls.push(json!(call));
         }
         for read in &expect.state {
-            let path =
-                read.get.trim_start_matches("https://api.github.com").trim_start_matches('/');
-            let response = sim.get(&format!("/{path}")).await;
-            let (status, bytes) = (response.status().as_u16(), response.body());
-            let body = serde_json::from_slice(bytes)
-                .unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
-            window.reads.insert(read.get.value.clone(), Answer { status, body });
+            window.reads.insert(read.get.value.clone(), read_api(sim, &read.get).await);
         }
         Ok((window, next))
     }
+}
+
+/// Reads the REST API, and leaves no trace.
+pub(crate) async fn read_api(sim: &Sim, path: &str) -> Answer {
+    let response = sim.get(path).await;
+    let bytes = response.body();
+    let body =
+        serde_json::from_slice(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into());
+    Answer { status: response.status().as_u16(), body }
 }

@@ -1,13 +1,8 @@
 //! One case on one world: what is set up around the steps, and what is taken down after them.
 
-use std::{
-    collections::HashMap,
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{collections::HashMap, fs, path::PathBuf, process::Command};
 
-use ghsim_process::{Environment, Io, Process};
+use ghsim_process::{Environment, Process};
 use ghsim_server::{Child, Server};
 use ghsim_world::Seed;
 use ghsim_yaml::{Diagnostic, Located, Place};
@@ -18,6 +13,7 @@ use tokio::{runtime::Handle, task::JoinSet};
 
 use super::{
     Interrupt, Observer, Played, RunOptions,
+    grader::as_observer,
     limit::{Cut, Limit},
     services::{Port, Services},
     shell,
@@ -25,7 +21,7 @@ use super::{
     workspace::{Workspace, copy_folder},
 };
 use crate::{
-    Action, Case, Ending, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, StepRecord,
+    Action, Case, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, StepRecord,
     agent::relay::{self, CopilotRelay},
     evidence::sha256,
     grade::shell_words,
@@ -102,7 +98,7 @@ fn start(
         evidence.placeholders.insert(format!("port.{name}"), port.0.to_string());
         ports.push(port);
     }
-    let (mut seed, scenario) =
+    let (mut seed, mut scenario) =
         case.build(&mut evidence.placeholders).map_err(|error| vec![bad_file(&error)])?;
     if let Some(name) = seed.env_secrets().into_iter().find(|name| std::env::var_os(name).is_none())
     {
@@ -110,8 +106,11 @@ fn start(
         return Err(vec![Problem::new(ProblemKind::Infrastructure, message)]);
     }
     seed.setup.faults.extend(options.faults.iter().cloned());
-    let server = serve(case, &scenario, seed, options.server.clone());
-    Ok((server.map_err(|error| vec![server_problem(error)])?, scenario, ports))
+    options.adapt.iter().for_each(|adapt| adapt(&mut scenario));
+    let server = serve(case, &scenario, seed, options.server.clone())
+        .map_err(|error| vec![server_problem(error)])?;
+    options.variables.iter().for_each(|(name, value)| server.set_job_variable(name, value));
+    Ok((server, scenario, ports))
 }
 
 /// Starts the world, with the scripted model or else with a way to the real ones.
@@ -151,7 +150,7 @@ pub(super) fn broken(what: &str, error: impl std::fmt::Display) -> Problem {
     Problem::new(ProblemKind::Infrastructure, format!("{what}: {error}"))
 }
 
-pub(super) fn server_problem(error: ghsim_server::Error) -> Problem {
+pub(crate) fn server_problem(error: ghsim_server::Error) -> Problem {
     match error {
         ghsim_server::Error::Input(diagnostic) => bad_file(&diagnostic),
         ghsim_server::Error::Blocked(why) => {
@@ -231,9 +230,14 @@ impl Player<'_> {
         };
         let place =
             self.scenario.workspace.as_ref().map(|source| source.place.clone()).unwrap_or_default();
-        let (ending, cut) = self
-            .as_observer(&format!("{script}; git ls-files -z"), &path, &[], &self.limit)
-            .await?;
+        let (ending, cut) = as_observer(
+            &self.server,
+            &format!("{script}; git ls-files -z"),
+            &path,
+            &[],
+            &self.limit,
+        )
+        .await?;
         if let Some(cut) = cut {
             return Err(self.cut(cut, "while the workspace was made", &place));
         } else if ending.exit != Some(0) {
@@ -245,38 +249,6 @@ impl Player<'_> {
         let tracked = tracked.chain(self.install_skills(&path)?).collect();
         self.workspace = Some(Workspace::watch(path, tracked).map_err(failed)?);
         Ok(())
-    }
-
-    /// Runs a grader on the evidence so far, whose last window is the one that it grades.
-    pub(super) async fn run_grader(&mut self, script: &str) -> Result<Ending, Problem> {
-        let scratch = TempDir::with_prefix("ghsim-evidence-")
-            .map_err(|error| broken("cannot keep the evidence", error))?;
-        self.played()
-            .keep(scratch.path())
-            .map_err(|error| broken("cannot keep the evidence", error))?;
-        let workspace =
-            self.evidence.workspace.clone().unwrap_or_else(|| self.case.subject_folder());
-        let variables = [("GH_SIM_WORKSPACE", &*workspace), ("GH_SIM_EVIDENCE", scratch.path())];
-        let limit = Limit::new(*self.scenario.time_allowed(), &self.options.interrupt);
-        match self.as_observer(script, &self.case.folder, &variables, &limit).await? {
-            (_, Some(Cut::Interrupt)) => Err(Interrupt::problem()),
-            (ending, _) => Ok(ending),
-        }
-    }
-
-    /// Runs a script with a token that only reads and leaves no trace.
-    async fn as_observer(
-        &self,
-        script: &str,
-        folder: &Path,
-        variables: &[(&str, &Path)],
-        limit: &Limit,
-    ) -> Result<(Ending, Option<Cut>), Problem> {
-        let child = Child { all_tokens: false, ..Child::default() };
-        let environment = self.server.observer_environment(child).map_err(server_problem)?;
-        let mut command = shell::bash(Some(&environment), script, folder);
-        command.envs(variables.iter().copied());
-        Ok(shell::finish(&mut shell::spawn(command, Io::default())?, limit).await)
     }
 
     /// Ends every process of the subject's, all at once, since each may take its time.
@@ -301,7 +273,7 @@ impl Player<'_> {
         played
     }
 
-    fn played(&mut self) -> Played {
+    pub(super) fn played(&mut self) -> Played {
         let mut evidence = self.evidence.clone();
         let log =
             self.server.calls().map_err(|error| evidence.incidents.push(server_problem(error)));

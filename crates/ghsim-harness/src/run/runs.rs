@@ -72,7 +72,11 @@ fn describe(repo: &Repo, run: &Run) -> SeenRun {
         );
         Some(fields)
     });
-    SeenRun { fields: record(&jobs, run.progress()), jobs: of_jobs.collect() }
+    SeenRun {
+        fields: record(&jobs, run.progress()),
+        jobs: of_jobs.collect(),
+        uses: jobs.iter().flat_map(|job| job.uses.clone()).collect(),
+    }
 }
 
 fn step(step: &Step) -> Value {

@@ -90,6 +90,11 @@ impl Services {
         self.0.iter_mut().try_for_each(|(name, service)| service.check(name))
     }
 
+    pub(super) fn crashed(&mut self) -> Vec<String> {
+        let each = self.0.iter_mut();
+        each.filter_map(|(name, service)| service.check(name).err().map(|_| name.clone())).collect()
+    }
+
     /// What each printed in the open window.
     pub(super) fn printed(&self) -> IndexMap<String, Printed> {
         let each = self.0.iter().map(|(name, service)| {

@@ -9,7 +9,7 @@ use super::{
     Observer, POLL,
     limit::Cut,
     player::{Player, broken, server_problem},
-    shell,
+    run_grader, shell,
 };
 use crate::{
     Action, Checkpoint, Expect, Problem, ProblemKind, Step, StepRecord, Verdict, Window,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Why the later steps are skipped.
-enum Stop {
+pub(super) enum Stop {
     /// The step's record tells it.
     Recorded,
     Incidents(Vec<Problem>),
@@ -33,6 +33,7 @@ impl Player<'_> {
     pub(super) async fn run(&mut self) {
         let mut open = self.next_checkpoint(0);
         if let Err(stop) = self.run_steps(&mut open).await {
+            self.evidence.was_stopped = true;
             if let Stop::Incidents(problems) = stop {
                 self.evidence.incidents.extend(problems);
             }
@@ -60,7 +61,8 @@ impl Player<'_> {
             self.start_service(name).await?;
         }
         for (index, step) in scenario.steps.iter().enumerate() {
-            self.step(index, step).await?;
+            self.evidence.step_starts.push(self.server.last_seq());
+            self.step_with_second_try(index, step).await?;
             *open = self.next_checkpoint(index + 1);
         }
         self.close_window(Checkpoint::End).await?;
@@ -82,7 +84,7 @@ impl Player<'_> {
         next.map_or(Checkpoint::End, |(index, _)| Checkpoint::Step(index))
     }
 
-    async fn step(&mut self, index: usize, step: &Step) -> Result<(), Stop> {
+    pub(super) async fn step(&mut self, index: usize, step: &Step) -> Result<(), Stop> {
         let goes_on = match &step.action {
             Action::Run(run) => self.run_command(index, run).await?,
             Action::Agent(agent) => self.run_agent(index, agent).await?,
@@ -100,7 +102,7 @@ impl Player<'_> {
         if goes_on { Ok(()) } else { Err(Stop::Recorded) }
     }
 
-    async fn settle(&mut self, place: &Place) -> Result<(), Problem> {
+    pub(super) async fn settle(&mut self, place: &Place) -> Result<(), Problem> {
         let what = "while requests, deliveries or workflow runs went on";
         self.limit.within(self.server.settle()).await.map_err(|cut| self.cut(cut, what, place))?;
         self.services.check()
@@ -136,7 +138,7 @@ impl Player<'_> {
         outcome
     }
 
-    async fn start_service(&mut self, name: &str) -> Result<(), Problem> {
+    pub(super) async fn start_service(&mut self, name: &str) -> Result<(), Problem> {
         let service = &self.scenario.services[name];
         let mut command =
             self.command(&service.run, service.actor.as_ref(), service.cwd.as_ref(), &service.env)?;
@@ -212,7 +214,10 @@ impl Player<'_> {
         self.observer = next;
 
         if let Some(grader) = expect.grader.as_ref().filter(|_| !is_cut_short) {
-            let ending = self.run_grader(grader).await?;
+            let played = self.played();
+            let ending =
+                run_grader(self.case, &self.server, &played, grader, &self.options.interrupt)
+                    .await?;
             if let Some(window) = self.evidence.windows.last_mut() {
                 window.grader = Some(ending);
             }

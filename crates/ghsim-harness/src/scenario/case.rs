@@ -185,6 +185,12 @@ impl Case {
         self.subject.as_ref().map_or(path.to_owned(), |subject| subject.path_of(path))
     }
 
+    pub fn calls_a_real_model(&self) -> bool {
+        let Scenario { model, expect, .. } = &self.scenario;
+        let has_model = self.id.harness.is_some() || model.is_some() || !expect.judge.is_empty();
+        has_model && !self.casting.is_scripted(&self.scenario)
+    }
+
     /// The command that runs just this case.
     pub fn repeat_command(&self) -> String {
         let mut words = vec!["ghsim".to_owned(), "test".to_owned(), self.id.file.clone()];

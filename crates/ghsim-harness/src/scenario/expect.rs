@@ -10,6 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::Judge;
 use super::{
     AgentExpect,
     entry::{CallRecord, Counted, EffectRecord, RunRecord},
@@ -44,6 +45,8 @@ pub struct Expect {
     pub findings: Option<FindingsPolicy>,
     /// A command that the subject is not shown: status 0 passes, 1 fails, any other blocks.
     pub grader: Option<Located<String>>,
+    /// Models that score the work, if all else holds. The worst counts.
+    pub judge: Vec<Judge>,
     /// What must be true after the subject's steps are repeated.
     pub rerun: Option<Located<Box<Expect>>>,
 }
@@ -124,6 +127,7 @@ impl Expect {
             && self.agent.is_none()
             && self.findings.is_none()
             && self.grader.is_none()
+            && self.judge.is_empty()
             && self.rerun.is_none()
     }
 
@@ -140,6 +144,7 @@ impl Expect {
             }
         }
         self.state.iter().try_for_each(StateExpect::check)?;
+        self.judge.iter().try_for_each(Judge::check)?;
         self.agent.iter().try_for_each(AgentExpect::check)?;
         let mut contents = self.files.iter().flat_map(|files| files.content.values());
         contents.try_for_each(Matcher::for_scalar)?;

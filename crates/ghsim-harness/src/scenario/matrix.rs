@@ -72,6 +72,6 @@ impl Matrix {
 }
 
 /// What a value is called in a case's name and after `--set`. A map goes by its `name`.
-fn label(value: &Node) -> String {
+pub(crate) fn label(value: &Node) -> String {
     value.get("name").unwrap_or(value).as_str().map_or_else(|| flow(value), str::to_owned)
 }

@@ -4,6 +4,7 @@ mod agent;
 mod case;
 mod entry;
 mod expect;
+mod judge;
 mod matrix;
 mod step;
 
@@ -22,7 +23,8 @@ pub use case::{Case, Subject};
 pub(crate) use case::{folder_of, read_file};
 pub use entry::{CallRecord, Counted, EffectRecord, Record, RunRecord};
 pub use expect::{Expect, FilesExpect, FindingsPolicy, OutputExpect, PathGlob, StateExpect};
-pub(crate) use matrix::Matrix;
+pub use judge::{Exhibit, Judge, Provider};
+pub(crate) use matrix::{Matrix, label};
 pub use step::{Action, RunStep, Step};
 
 use crate::{Checkpoint, Explain};
@@ -116,13 +118,6 @@ pub fn scenario_schema() -> serde_json::Value {
 impl Scenario {
     /// Reads a tree whose placeholders are filled.
     pub(crate) fn read(node: &Node) -> Result<Self> {
-        let blocks = node.get("steps").map_or(&[][..], Node::items).iter().chain([node]);
-        for expect in blocks.filter_map(|block| block.get("expect")) {
-            [expect]
-                .into_iter()
-                .chain(expect.get("rerun"))
-                .try_for_each(|block| refuse_unbuilt(block, &["judge"]))?;
-        }
         let scenario: Self = node.to()?;
         scenario.check(node)?;
         Ok(scenario)
@@ -190,6 +185,10 @@ impl Scenario {
         }
         self.workspace.iter().try_for_each(|source| source.check())?;
         self.check_rerun()?;
+        let mut others = self.expectations().filter(|expect| !std::ptr::eq(*expect, &self.expect));
+        if let Some(judge) = others.find_map(|expect| expect.judge.first()) {
+            return Err(judge.rubric.error("a judge belongs in the scenario's last `expect`"));
+        }
         self.check_agent_expectations()?;
         self.model.iter().flatten().try_for_each(Reply::check)?;
         let outputs = self.expectations().flat_map(|expect| &expect.output);
@@ -256,11 +255,4 @@ impl WorkspaceSource {
 
 fn key<'a>(node: &'a Node, name: &str) -> Option<&'a Entry> {
     node.as_map()?.entry(name)
-}
-
-/// Keys of the format that this version cannot honour. To skip one would let a scenario pass unchecked.
-fn refuse_unbuilt(node: &Node, keys: &[&str]) -> Result<()> {
-    keys.iter().find_map(|name| key(node, name)).map_or(Ok(()), |entry| {
-        Err(entry.key.error(format!("this version of ghsim does not support `{}`", entry.name())))
-    })
 }

@@ -24,7 +24,7 @@ impl Checkouts {
 
     /// The subject of a scenario in `folder`.
     pub(super) fn subject(&mut self, folder: &Path) -> Result<Subject> {
-        let refuse = |why: String| Error::Usage(format!("--ref {}: {why}", self.name));
+        let refuse = |why: String| Error::Usage(format!("cannot check out `{}`: {why}", self.name));
         let root = git(folder, &["rev-parse", "--show-toplevel"])
             .map_err(|_| refuse(format!("{} is not in a git repository", folder.display())))?;
         let root = PathBuf::from(root);
@@ -61,7 +61,7 @@ impl Checkouts {
     }
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> std::result::Result<String, String> {
+pub(crate) fn git(folder: &Path, arguments: &[&str]) -> std::result::Result<String, String> {
     let mut command = Command::new("git");
     // Within a git hook these name the user's repository, which a checkout here would then change.
     for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {

@@ -1,18 +1,19 @@
 //! Many cases, side by side.
 
 mod git_ref;
+mod pool;
 mod select;
 
 use std::{
-    collections::VecDeque,
     path::{Path, PathBuf},
     sync::Arc,
     time::Instant,
 };
 
 use jiff::Timestamp;
-use tokio::task::JoinSet;
 
+pub(crate) use git_ref::git;
+pub(crate) use pool::Pool;
 pub use select::{Selection, Shard};
 
 use crate::{
@@ -27,6 +28,8 @@ pub struct Suite {
     pub cases: Vec<Arc<Case>>,
     /// The cases of the other shards.
     pub elsewhere: Vec<CaseId>,
+    /// The cases are those of a kept run, and need no setup.
+    pub(crate) is_kept: bool,
 }
 
 /// What a display may show while a suite runs.
@@ -60,11 +63,13 @@ impl Suite {
     }
 
     /// Sets up, runs at most `jobs` cases at a time, and keeps the summary and evidence in `folder`.
-    pub async fn run(
+    /// `examine` gives a case its result, as [`crate::test_case`] does.
+    pub async fn run<F: Future<Output = CaseResult> + Send + 'static>(
         &self,
         folder: &Path,
         jobs: usize,
         options: &RunOptions,
+        examine: impl Fn(Arc<Case>, RunOptions) -> F,
         mut show: impl FnMut(Progress),
     ) -> Result<Summary> {
         let start = Instant::now();
@@ -76,44 +81,35 @@ impl Suite {
         summary.elsewhere.clone_from(&self.elsewhere);
         // Should this process be killed, the plan stands, and in it nothing has passed.
         write_atomically(&folder.join(SUMMARY_FILE), summary.to_json().as_bytes())?;
-        self.set_up(options, &mut show).await;
+        if !self.is_kept {
+            self.set_up(options, &mut show).await;
+        }
 
-        let mut waiting: VecDeque<usize> = (0..self.cases.len()).collect();
-        let (mut running, mut tasks) = (Vec::new(), JoinSet::new());
+        let mut pool = Pool::new(jobs);
+        for (index, case) in self.cases.iter().enumerate() {
+            let options =
+                RunOptions { evidence: Some(folder.join(case.slug())), ..options.clone() };
+            pool.push(index, &case.id.harness, examine(case.clone(), options));
+        }
         loop {
-            while running.len() < jobs
-                && !options.interrupt.is_raised()
-                && let Some(index) = self.take_next(&mut waiting, &running)
-            {
-                let case = self.cases[index].clone();
-                show(Progress::Started(&case.id));
-                let options =
-                    RunOptions { evidence: Some(folder.join(case.slug())), ..options.clone() };
-                tasks.spawn(async move { (index, run_case(&case, &options).await.result) });
-                running.push(index);
+            if !options.interrupt.is_raised() {
+                pool.fill(|&index| show(Progress::Started(&self.cases[index].id)));
             }
-            let Some(joined) = tasks.join_next().await else { break };
-            let (index, result) =
-                joined.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-            running.retain(|&other| other != index);
+            let Some((index, result)) = pool.next().await else { break };
             show(Progress::Finished(&result));
             summary.results[index] = result;
         }
 
-        waiting.into_iter().for_each(|index| summary.results[index].evidence = None);
+        let unstarted = summary.results.iter_mut().filter(|result| result.finished.is_none());
+        unstarted.for_each(|result| result.evidence = None);
         summary.interrupted = options.interrupt.is_raised();
         summary.duration_ms = millis(start.elapsed());
         write_atomically(&folder.join(SUMMARY_FILE), summary.to_json().as_bytes())?;
         Ok(summary)
     }
+}
 
-    /// The cases of one harness share its login and its rate limits, so they take turns.
-    fn take_next(&self, waiting: &mut VecDeque<usize>, running: &[usize]) -> Option<usize> {
-        let harness = |index: usize| self.cases[index].id.harness.as_ref();
-        let is_free = |&index: &usize| {
-            harness(index).is_none()
-                || running.iter().all(|&other| harness(other) != harness(index))
-        };
-        waiting.remove(waiting.iter().position(is_free)?)
-    }
+/// What `ghsim test` does with a case.
+pub async fn test_case(case: Arc<Case>, options: RunOptions) -> CaseResult {
+    run_case(&case, &options).await.result
 }

@@ -89,7 +89,7 @@ impl Suite {
         Self::narrow(cases, selection)
     }
 
-    fn narrow(mut cases: Vec<Case>, selection: &Selection) -> Result<Self> {
+    pub(crate) fn narrow(mut cases: Vec<Case>, selection: &Selection) -> Result<Self> {
         let all = cases.len();
         cases.retain(|case| {
             let names = [case.id.title(), case.id.file.clone()].map(|name| name.to_lowercase());

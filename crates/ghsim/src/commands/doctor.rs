@@ -8,7 +8,7 @@ use ghsim_harness::{
 };
 use tempfile::TempDir;
 
-use super::test::{INTERRUPTED, raise_on_signals};
+use super::running::{INTERRUPTED, raise_on_signals};
 use crate::exit::Exit;
 use crate::launch;
 use crate::terminal::{self, BAD, DIM, GOOD};

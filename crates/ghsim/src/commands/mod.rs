@@ -4,10 +4,14 @@ mod actions;
 mod doctor;
 mod exec;
 mod init;
+mod mutate;
+mod rate;
 mod report;
+mod running;
 mod schema;
 mod serve;
 mod shim;
+mod sweep;
 mod test;
 mod world;
 
@@ -45,6 +49,12 @@ pub(crate) enum Command {
     Schema(schema::Args),
     /// Run scenarios, and say whether the subject did the right thing
     Test(test::Args),
+    /// Repeat scenarios, and judge how often they fail
+    Rate(rate::Args),
+    /// Rerun a passing scenario with a fault at each of its calls
+    Sweep(sweep::Args),
+    /// Find the wrong outcomes that a scenario's expectations would let pass
+    Mutate(mutate::Args),
     /// Reprint, merge or publish finished runs
     Report(report::Args),
     /// Tell what is installed, and prove that each coding agent can work in a world
@@ -64,6 +74,9 @@ impl Command {
             Self::World(args) => world::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Test(args) => test::run(args),
+            Self::Rate(args) => rate::run(args),
+            Self::Sweep(args) => sweep::run(args),
+            Self::Mutate(args) => mutate::run(args),
             Self::Report(args) => report::run(args),
             Self::Doctor(args) => doctor::run(args),
         }

@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
+use ghsim_harness::rate::{Plan, Rates};
 use ghsim_harness::{Screen, Summary, report, write_atomically};
 use ghsim_process::Exit::Code;
 
@@ -9,7 +10,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Folders that `ghsim test` wrote. Of a case that several hold, the newest result counts
+    /// Folders that `ghsim test`, `rate`, `sweep` or `mutate` wrote. Of a case that several hold, the newest result counts
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
     /// Print the merged summary as JSON
@@ -35,36 +36,74 @@ pub(crate) struct Args {
     pull: Option<u64>,
 }
 
-pub(crate) fn run(args: Args) -> Result<Exit> {
-    let runs = args.runs.iter().map(|run| Summary::read(run));
-    let summary = Summary::merge(runs.collect::<Result<_, _>>()?);
-    let list = args.requirements.as_deref().map(ghsim_yaml::read_text).transpose()?;
-    let requirements = report::trace(&summary, list.as_deref().unwrap_or_default());
+/// One report in each of its forms.
+struct Forms {
+    summary: Summary,
+    json: String,
+    markdown: String,
+    screen: String,
+    exit: Exit,
+}
 
-    let text = if args.json {
-        summary.to_json()
-    } else if args.markdown {
-        report::markdown(&summary, &requirements)
-    } else {
-        let mut screen = Screen::styled();
-        summary.results.iter().for_each(|result| screen.result(result));
-        screen.failures(&summary, Path::new(""));
-        screen.trace(&requirements);
-        screen.tally(&summary);
-        screen.finish()
+pub(crate) fn run(args: Args) -> Result<Exit> {
+    let list =
+        args.requirements.as_deref().map(ghsim_yaml::read_text).transpose()?.unwrap_or_default();
+    let forms = match args.runs.iter().filter(|run| Plan::is_in(run)).count() {
+        0 => of_tests(&args.runs, &list)?,
+        all if all == args.runs.len() => of_rates(&args.runs, &list)?,
+        _ => bail!("runs of `ghsim rate` cannot be merged with others; report them apart"),
+    };
+    let text = match (args.json, args.markdown) {
+        (true, _) => &forms.json,
+        (_, true) => &forms.markdown,
+        _ => &forms.screen,
     };
     terminal::data(text.trim_end())?;
 
+    let summary = &forms.summary;
     if let Some(file) = &args.junit {
-        write_atomically(file, report::junit(&summary)?.as_bytes())?;
+        write_atomically(file, report::junit(summary)?.as_bytes())?;
     }
     if let Some(file) = &args.publish {
         let as_markdown = file.extension().is_some_and(|ending| ending == "md");
-        write_atomically(file, report::snapshot(&summary, &requirements, as_markdown).as_bytes())?;
+        let snapshot = report::snapshot(summary, &report::trace(summary, &list), as_markdown);
+        write_atomically(file, snapshot.as_bytes())?;
     }
     if args.comment {
-        let url = report::comment(&report::markdown(&summary, &requirements), args.pull)?;
+        let url = report::comment(&forms.markdown, args.pull)?;
         terminal::say(format_args!("the report is at {url}"));
     }
-    Ok(Exit(Code(summary.exit_status())))
+    Ok(forms.exit)
+}
+
+fn of_tests(runs: &[PathBuf], list: &str) -> Result<Forms> {
+    let summary =
+        Summary::merge(runs.iter().map(|run| Summary::read(run)).collect::<Result<_, _>>()?);
+    let requirements = report::trace(&summary, list);
+    let mut screen = Screen::styled();
+    summary.results.iter().for_each(|result| screen.result(result));
+    screen.failures(&summary, Path::new(""));
+    screen.trace(&requirements);
+    screen.tally(&summary);
+    Ok(Forms {
+        json: summary.to_json(),
+        markdown: report::markdown(&summary, &requirements),
+        screen: screen.finish(),
+        exit: Exit(Code(summary.exit_status())),
+        summary,
+    })
+}
+
+fn of_rates(runs: &[PathBuf], list: &str) -> Result<Forms> {
+    let rates = Rates::merge(runs.iter().map(|run| Rates::read(run)).collect::<Result<_, _>>()?)
+        .context("name a run")?;
+    let (summary, mut trace) = (rates.summary(Path::new("")), Screen::styled());
+    trace.trace(&report::trace(&summary, list));
+    Ok(Forms {
+        summary,
+        json: rates.to_json(),
+        markdown: rates.markdown(),
+        screen: rates.screen(Path::new("")) + &trace.finish(),
+        exit: if rates.are_ok() { Exit::GOOD } else { Exit::FAILED },
+    })
 }

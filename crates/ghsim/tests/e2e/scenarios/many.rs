@@ -61,3 +61,44 @@ fn ref_takes_the_subject_from_a_commit_and_the_scenario_from_the_tree() {
     );
     folder.sh("ghsim test --ref v9").exits(2).says("no such commit");
 }
+
+#[test]
+fn the_census_tells_what_each_uses_came_to() {
+    let folder = project(
+        r#"matrix: {n: [1, 2]}
+world:
+  actions: {uses: {acme/mine@*: {path: mine}, other/tool@*: {stub: {}}}}
+  repos:
+    acme/shared:
+      commits: [{id: action, message: Add, files: {action.yml: {from: mine/action.yml}}}]
+      tags: {v1: main}
+    acme/app:
+      files:
+        .github/workflows/a.yml: |
+          on: label
+          jobs:
+            a:
+              runs-on: ubuntu-latest
+              steps: [{uses: acme/mine@v2}, {uses: acme/shared@v1}, {uses: other/tool@v3}]
+steps:
+  - {api: POST /repos/acme/app/labels, body: {name: x}}
+  - run: echo {{sha.action}} > sha
+expect: {runs: [{conclusion: success}]}"#,
+    );
+    folder.write(
+        "mine/action.yml",
+        "{name: a, description: a, runs: {using: composite, steps: [{run: 'true', shell: bash}]}}",
+    );
+    let screen = folder.sh("ghsim test --census --out out").ok();
+    let row = |uses: &str| {
+        let line = screen.lines().find_map(|line| line.strip_prefix(uses)).expect(&screen);
+        line.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let commit = format!("commit {}", folder.read("sha").trim());
+    assert_eq!(row("acme/shared@v1"), format!("{commit} 2 cases"));
+    assert_eq!(row("other/tool@v3"), "a stub 2 cases");
+    assert!(row("acme/mine@v2").starts_with("folder ") && screen.contains("mine "), "{screen}");
+    let summary = folder.sh("ghsim report --json out").json();
+    assert_eq!(summary["results"][0]["uses"]["acme/shared@v1"][0], commit);
+    assert!(!folder.sh("ghsim test --set n=1").ok().contains("acme/shared"));
+}

@@ -1,11 +1,15 @@
 //! `ghsim test` and `ghsim report`.
 
 mod bad_files;
+mod judges;
 mod life;
 mod many;
+mod mutations;
+mod rates;
 mod reports;
 mod steps;
 mod suites;
+mod sweeps;
 mod verdicts;
 mod workspaces;
 

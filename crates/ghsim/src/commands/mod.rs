@@ -1,6 +1,7 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
 mod actions;
+mod coverage;
 mod doctor;
 mod exec;
 mod init;
@@ -43,6 +44,10 @@ pub(crate) enum Command {
     ///
     /// WORLD is a world file, a scenario file (its `world:` is used) or a state file.
     World(world::Args),
+    /// Tell what is served: REST operations, GraphQL fields, gh commands and events
+    ///
+    /// Something counts as served only if one of ghsim's own tests uses it successfully.
+    Coverage(coverage::Args),
     /// Print the JSON Schema of a kind of file, for editors
     ///
     /// Save it, and start a YAML file with `# yaml-language-server: $schema=FILE`.
@@ -72,6 +77,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             Self::Shim(args) => shim::run(args),
             Self::World(args) => world::run(args),
+            Self::Coverage(args) => coverage::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Test(args) => test::run(args),
             Self::Rate(args) => rate::run(args),

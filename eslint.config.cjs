@@ -4,4 +4,5 @@ module.exports = [
   { ignores: ["target/", "**/.ghsim/"] },
   tools("@eslint/js").configs.recommended,
   { languageOptions: { globals: tools("globals").node } },
+  { files: ["crates/ghsim-pages/**"], languageOptions: { globals: tools("globals").browser } },
 ];

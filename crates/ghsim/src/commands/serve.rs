@@ -32,6 +32,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit> {
     let (seed, mut options, records) = args.world.open()?;
     options.address = SocketAddr::new(args.bind, args.port);
+    options.equip.push(ghsim_pages::equip);
     if !args.json {
         tell_findings(&mut options);
     }
@@ -85,6 +86,8 @@ fn greet(ready: &Ready) -> Result<Option<NamedTempFile>> {
         (None, "source what was printed on stdout".to_owned())
     };
     terminal::say(format_args!("{BOLD}ghsim is serving at {}{BOLD:#}", ready.url));
+    let pages = ghsim_pages::link(&ready.url, &ready.control_key);
+    terminal::say(format_args!("  In a browser    {pages}"));
     terminal::say(format_args!("  For gh and git  {advice}"));
     terminal::say(format_args!("  Control key     {}", ready.control_key));
     terminal::say(format_args!("{DIM}Findings appear here. Ctrl-C ends the world.{DIM:#}"));

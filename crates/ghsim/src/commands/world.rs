@@ -1,4 +1,5 @@
 mod import;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -43,6 +44,12 @@ enum Action {
         /// Print JSON, with bodies and whole lists
         #[arg(long)]
         json: bool,
+        /// Show it in a browser, as on GitHub, until Ctrl-C. BROWSER names the program
+        #[arg(long, conflicts_with = "json")]
+        web: bool,
+        /// The port for --web [default: a free one]
+        #[arg(long, value_name = "N", requires = "web")]
+        port: Option<u16>,
     },
     /// Print what differs between two worlds, and exit 1 if anything does
     Diff {
@@ -72,7 +79,10 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
                 census(&seed.outline())
             ));
         }
-        Action::Show { world, json } => {
+        Action::Show { world, web: true, port, .. } => {
+            web::show(Seed::open(world.as_deref())?, port.unwrap_or(0))?;
+        }
+        Action::Show { world, json, .. } => {
             let outline = Seed::open(world.as_deref())?.outline();
             terminal::data(if json {
                 serde_json::to_string_pretty(&outline)?

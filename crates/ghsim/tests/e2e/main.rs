@@ -10,6 +10,7 @@ mod checks;
 mod children;
 mod identity;
 mod issues;
+mod pages;
 mod paging;
 mod pulls;
 mod repos;

@@ -1,0 +1,9 @@
+//! Pages to look at: a running world, and the report of a run.
+//!
+//! Each page is one document that needs nothing from outside. Templates escape all that they are
+//! given, and only `kit` ever passes markup through.
+
+mod kit;
+mod world;
+
+pub use world::{equip, link};

@@ -13,8 +13,47 @@ fn options() -> Options<'static> {
 }
 
 pub(crate) fn html(markdown: &str) -> String {
+    render(markdown, &options())
+}
+
+/// As a README is rendered, where the end of a line is no break.
+pub(crate) fn document(markdown: &str) -> String {
+    let mut options = options();
+    options.render.hardbreaks = false;
+    render(markdown, &options)
+}
+
+/// Makes a link of each word for which `link` has a class and a URL, except in code and in links.
+pub(crate) fn linked(html: &str, link: impl Fn(&str) -> Option<(&'static str, String)>) -> String {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "@#/_.-".contains(c);
+    let (mut result, mut depth) = (String::new(), 0_usize);
+    for piece in html.split_inclusive('>') {
+        let (text, tag) = piece.split_at(piece.find('<').unwrap_or(piece.len()));
+        for part in text.split_inclusive(|c| !is_in_word(c)) {
+            let word = part.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+            match link(word).filter(|_| depth == 0) {
+                Some((class, url)) => {
+                    result += &format!(
+                        "<a class=\"{class}\" href=\"{url}\">{word}</a>{}",
+                        &part[word.len()..]
+                    )
+                }
+                None => result += part,
+            }
+        }
+        match tag.split([' ', '>']).next() {
+            Some("<a" | "<code") => depth += 1,
+            Some("</a" | "</code") => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        result += tag;
+    }
+    result
+}
+
+fn render(markdown: &str, options: &Options) -> String {
     // GitHub drops comments, which is what makes them markers.
-    comrak::markdown_to_html(markdown, &options())
+    comrak::markdown_to_html(markdown, options)
         .replace("<!-- raw HTML omitted -->", "")
         .trim()
         .into()

@@ -3,6 +3,7 @@
 //! [`Objects`] is a persistent map, so a copy of a repository costs nothing and a discarded copy
 //! leaves nothing behind. Refs are the caller's business. This crate knows nothing of GitHub.
 
+mod blame;
 mod commit;
 mod diff;
 mod disk;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use ghsim_api::{Finding, FindingKind};
-use ghsim_core::identity::Actor;
+use ghsim_core::identity::{Actor, GHOST};
 use ghsim_core::{Id, Tx};
 use ghsim_net::{BoxFuture, Reply};
 use ghsim_process::{Io, gh};
@@ -76,6 +76,14 @@ impl Sim {
 
     /// Moves the clock.
     pub fn advance(&self, length: Duration) {
+        self.move_clock(length);
+        if self.world().has_queued_pulls() {
+            // A queue that cannot go on stays as it is, which its pull requests show.
+            let _ = self.transact(Actor::unchecked(GHOST), Tx::run_all_queues);
+        }
+    }
+
+    fn move_clock(&self, length: Duration) {
         let (state, real_now) = (&mut *self.lock(), Timestamp::now());
         let from = state.world.clock.now(real_now);
         state.world.advance(length.as_secs().try_into().unwrap_or(i64::MAX));

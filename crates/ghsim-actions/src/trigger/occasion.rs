@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ghsim_core::{
     Change, Event,
     actions::{NewRun, RunChange},
-    pulls::Pull,
+    pulls::{Pull, PullAction, PullChange},
     repos::{RefChange, RefUpdate, Repo, branch_ref, tag_ref},
 };
 use ghsim_git::Oid;
@@ -59,6 +59,13 @@ impl Occasion {
                 .and_then(|number| repo.pull(number).ok())
                 .map(|pull| Self::of_pull(event, repo, name, action, pull))
                 .unwrap_or_default(),
+            (_, Change::Pull(PullChange { action: PullAction::GroupRequested(group), .. })) => {
+                vec![Self {
+                    branch: Some(group.base.clone()),
+                    ..Self::new(name, &branch_ref(&group.branch), group.sha)
+                }]
+            }
+            ("merge_group", _) => Vec::new(),
             (_, Change::Ref(RefChange::Created { name: git_ref })) => {
                 Self::on_ref(event, repo, name, git_ref).into_iter().collect()
             }

@@ -57,6 +57,46 @@ impl Call<'_> {
         Ok(response)
     }
 
+    /// Answers with the page that lies `after` or `before` the item which a cursor names.
+    pub(super) fn between_cursors<T>(
+        &self,
+        items: &[T],
+        id: impl Fn(&T) -> Id,
+        answer: impl FnOnce(&[T]) -> Reply,
+    ) -> Reply {
+        let cursor = |item: &T| format!("v2_{}", id(item));
+        let index = |name| {
+            let find = |sent| items.iter().position(|item| cursor(item) == sent);
+            self.query(name)
+                .map(|sent| find(sent).ok_or_else(|| Error::invalid("Invalid cursor")))
+                .transpose()
+        };
+        let size = self.page_size(DEFAULT_SIZE, MAX_SIZE);
+        let (start, end) = match (index("after")?, index("before")?) {
+            (None, Some(before)) => (before.saturating_sub(size), before),
+            (after, before) => {
+                let start = after.map_or(0, |after| after + 1);
+                (start, before.unwrap_or(items.len()).clamp(start, start + size))
+            }
+        };
+        let page = &items[start..end];
+        let mut response = answer(page)?;
+        let ends = [
+            ("next", "after", page.last().filter(|_| end < items.len())),
+            ("prev", "before", page.first().filter(|_| start > 0)),
+        ];
+        let links: Vec<_> = ends
+            .into_iter()
+            .filter_map(|(relation, key, item)| {
+                Some(format!("<{}>; rel=\"{relation}\"", self.page_url(key, cursor(item?))))
+            })
+            .collect();
+        if !links.is_empty() {
+            set_header(&mut response, "link", links.join(", "));
+        }
+        Ok(response)
+    }
+
     /// Answers with a list that GitHub does not page.
     pub(super) fn whole_list<'w, T>(
         &'w self,
@@ -136,8 +176,13 @@ impl Call<'_> {
 
     fn page_url(&self, key: &str, value: impl Display) -> String {
         let mut query = form_urlencoded::Serializer::new(String::new());
+        let is_cursor = |name: &str| matches!(name, "after" | "before");
         query
-            .extend_pairs(self.query.iter().filter(|(name, _)| name != key))
+            .extend_pairs(
+                self.query
+                    .iter()
+                    .filter(|(name, _)| name != key && !(is_cursor(name) && is_cursor(key))),
+            )
             .append_pair(key, &value.to_string());
         let (api, query) = (&self.site.api, query.finish());
         match (

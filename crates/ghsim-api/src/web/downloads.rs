@@ -7,11 +7,23 @@ use ghsim_core::{
 use http::StatusCode;
 
 use super::{archive, decoded, files, found, pass};
-use crate::{Request, Response, Site, api::Visit, exchange::response, site::escaped};
+use crate::{
+    Request, Response, Site,
+    api::Visit,
+    exchange::{response, set_header},
+    site::escaped,
+};
 
 pub(super) fn answer(tx: &mut Tx, visit: &Visit<'_>) -> Result<Response> {
     let page = || Error::unsupported(format_args!("the web page github.com{}", visit.path));
     let (Visit { site, request, .. }, path) = (visit, decoded(visit.path));
+    if let Some(uuid) = path.strip_prefix("/user-attachments/assets/") {
+        let found = tx.world.attachment(uuid).filter(|(repo, _)| tx.can_see(repo));
+        let (_, attachment) = found.ok_or_else(Error::not_found)?;
+        let mut response = Response::new(attachment.content.0.clone());
+        set_header(&mut response, "content-type", &attachment.content_type);
+        return Ok(response);
+    }
     let [_, _, _, section, rest] = path.splitn(5, '/').collect::<Vec<_>>()[..] else {
         return Err(page());
     };

@@ -1,7 +1,7 @@
 use ghsim_core::{
     Event,
-    pulls::{Pull, PullAction, PullChange, Review, ReviewComment, Thread},
-    repos::Repo,
+    pulls::{MergeGroup, Pull, PullAction, PullChange, Review, ReviewComment, Thread},
+    repos::{Repo, branch_ref},
 };
 
 use super::{Webhook, former};
@@ -44,6 +44,15 @@ pub(super) fn of<'e>(
         })
     };
 
+    let of_group = |action, group: &'e MergeGroup| {
+        Webhook::new("merge_group", action).with_object("merge_group", move |out| {
+            out.put("head_sha", group.sha);
+            out.put("head_ref", branch_ref(&group.branch));
+            out.put("base_sha", group.base_sha);
+            out.put("base_ref", branch_ref(&group.base));
+            out.object("head_commit", |out| views::simple_commit(out, repo, group.sha));
+        })
+    };
     Some(match &change.action {
         Synchronized { before, after } => own("synchronize").with(move |out| {
             out.put("before", before);
@@ -64,6 +73,14 @@ pub(super) fn of<'e>(
         }
         ReviewRequested(reviewer) => of_reviewer("review_requested", *reviewer),
         ReviewRequestRemoved(reviewer) => of_reviewer("review_request_removed", *reviewer),
+        Enqueued => own("enqueued"),
+        Dequeued(reason) => {
+            own("dequeued").with(move |out| out.put("reason", <&str>::from(reason)))
+        }
+        GroupRequested(group) => of_group("checks_requested", group),
+        GroupDestroyed { group, reason } => {
+            of_group("destroyed", group).with(move |out| out.put("reason", reason))
+        }
         ReviewDrafted { .. } => return None,
         Reviewed(review) => of_review("submitted", review),
         ReviewEdited { review, before } => of_review("edited", review).with_former_body(before),

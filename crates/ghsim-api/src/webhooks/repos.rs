@@ -10,6 +10,10 @@ use crate::views;
 
 pub(super) fn repository<'e>(repo: &'e Repo, change: &'e RepoChange) -> Vec<Webhook<'e>> {
     let own = |action| Webhook::new("repository", action);
+    let of_member = |action, user| {
+        Webhook::new("member", action)
+            .with_object("member", move |out| views::simple_user(out, user))
+    };
     let one = match change {
         RepoChange::Created => own("created"),
         RepoChange::Deleted => own("deleted"),
@@ -53,16 +57,30 @@ pub(super) fn repository<'e>(repo: &'e Repo, change: &'e RepoChange) -> Vec<Webh
         }
         RepoChange::DeployKey { action, key } => Webhook::new("deploy_key", action)
             .with_object("key", move |out| views::deploy_key(out, repo, key)),
-        RepoChange::CommitComment { .. } | RepoChange::Autolink { .. } => return Vec::new(),
-        RepoChange::MemberAdded { user, role } => {
-            Webhook::new("member", "added").with(move |out| {
-                out.object("member", |out| views::simple_user(out, *user));
-                out.object("changes", |out| {
-                    out.object("permission", |out| out.put("to", <&str>::from(base_role(*role))));
-                    out.object("role_name", |out| out.put("to", <&str>::from(role)));
+        RepoChange::CommitComment { .. }
+        | RepoChange::CommitCommentReacted { .. }
+        | RepoChange::Autolink { .. }
+        | RepoChange::Invitation { .. }
+        | RepoChange::TransferRequested { .. }
+        | RepoChange::Pages { .. }
+        | RepoChange::PagesDeployed { .. }
+        | RepoChange::Attested { .. }
+        | RepoChange::Attached { .. } => return Vec::new(),
+        RepoChange::MemberEdited { user, before, role } => {
+            of_member("edited", *user).with_object("changes", move |out| {
+                out.object("permission", |out| {
+                    out.put("from", <&str>::from(before));
+                    out.put("to", <&str>::from(role));
                 });
             })
         }
+        RepoChange::MemberRemoved { user } => of_member("removed", *user),
+        RepoChange::MemberAdded { user, role } => of_member("added", *user).with(move |out| {
+            out.object("changes", |out| {
+                out.object("permission", |out| out.put("to", <&str>::from(base_role(*role))));
+                out.object("role_name", |out| out.put("to", <&str>::from(role)));
+            });
+        }),
     };
     vec![one]
 }

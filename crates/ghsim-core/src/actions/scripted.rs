@@ -13,7 +13,7 @@ use crate::{
     },
     identity::ACTIONS_BOT,
     issues::{IssueAction, IssueChange},
-    pulls::{PullAction, PullChange},
+    pulls::{PullAction, PullChange, QUEUE_PREFIX},
     repos::{RefChange, Repo, branch_ref},
 };
 
@@ -63,8 +63,12 @@ pub(super) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
             let Ok(pull) = stored.pull(*number) else { return Ok(()) };
             (pull.head.sha, pull.head.branch.clone(), Some(*number))
         }
+        Change::Pull(PullChange { action: PullAction::GroupRequested(group), .. }) => {
+            (group.sha, group.branch.clone(), None)
+        }
         Change::Ref(RefChange::Pushed(update)) => {
-            let (Some(branch), Some(sha)) = (update.branch(), update.after) else { return Ok(()) };
+            let branch = update.branch().filter(|branch| !branch.starts_with(QUEUE_PREFIX));
+            let (Some(branch), Some(sha)) = (branch, update.after) else { return Ok(()) };
             // A branch that starts where another stands brings no new head.
             let sharers = stored.refs_under("refs/heads/").filter(|(_, tip)| *tip == sha);
             if update.before.is_none() && sharers.count() > 1 {
@@ -220,6 +224,9 @@ impl Tx {
         self.register_workflow(repo, PATH, NAME)?;
         let new = match pull {
             Some(number) => NewRun::on_pull(PATH, self.world.repo(repo)?, number)?,
+            None if branch.starts_with(QUEUE_PREFIX) => {
+                NewRun::on_ref(PATH, "merge_group", &branch_ref(branch), sha)
+            }
             None => NewRun::on_ref(PATH, "push", &branch_ref(branch), sha),
         };
         self.start_run(repo, NewRun { sha, scripted: true, ..new })

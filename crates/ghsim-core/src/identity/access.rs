@@ -180,10 +180,10 @@ impl Tx {
         let (kind, message) = match *self.actor.grant {
             Grant::Anonymous => (ErrorKind::Unauthenticated, "Requires authentication"),
             Grant::App { .. } => (ErrorKind::Unauthenticated, "Bad credentials"),
-            Grant::FineGrained { .. } => {
+            Grant::FineGrained { .. } if self.authorized_app().is_none() => {
                 (ErrorKind::Denied, "Resource not accessible by personal access token")
             }
-            Grant::Installation { .. } => {
+            Grant::FineGrained { .. } | Grant::Installation { .. } => {
                 (ErrorKind::Denied, "Resource not accessible by integration")
             }
             Grant::Classic { .. } | Grant::Unchecked => (ErrorKind::Concealed, "Not Found"),

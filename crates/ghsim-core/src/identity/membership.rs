@@ -1,4 +1,4 @@
-//! Who belongs where, and who may know of it. All memberships are private, as they are by default.
+//! Who belongs where, and who may know of it. A membership is private unless a seed says otherwise.
 
 use std::collections::BTreeSet;
 
@@ -8,6 +8,10 @@ use crate::{Error, Id, Result, Tx, World, repos::Repo};
 impl World {
     pub fn org_named(&self, login: &str) -> Option<&Account> {
         self.account_named(login).filter(|account| account.kind == AccountKind::Organization)
+    }
+
+    pub fn is_public_member(&self, org: Id, user: Id) -> bool {
+        self.identities.public_members.contains(&(org, user))
     }
 
     pub fn teams_of(&self, org: Id) -> impl Iterator<Item = &Team> {
@@ -76,6 +80,11 @@ impl Tx {
         } else {
             Err(self.token_refusal())
         }
+    }
+
+    /// The App for which the caller's user access token was made.
+    pub fn authorized_app(&self) -> Option<Id> {
+        self.world.token_named(self.actor.origin.token.as_deref()?)?.1.authorized_app
     }
 
     /// Requires a user, where an App has no "me".

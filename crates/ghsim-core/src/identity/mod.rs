@@ -31,6 +31,8 @@ pub struct Identities {
     /// By their secret value.
     pub tokens: Table<String, Token>,
     pub quotas: Quotas,
+    /// The memberships that anyone may know of, as organization and user.
+    pub public_members: imbl::OrdSet<(Id, Id)>,
     /// Logins in lower case.
     logins: imbl::OrdMap<String, Id>,
 }

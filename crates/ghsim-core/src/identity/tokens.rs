@@ -14,6 +14,9 @@ pub struct Token {
     pub grant: Arc<Grant>,
     /// In seconds since the epoch, on the scale of [`World::lapsed`].
     pub expires: Option<i64>,
+    /// The App that acts for a user with this token.
+    #[serde(default)]
+    pub authorized_app: Option<Id>,
     pub origin: Origin,
 }
 
@@ -72,6 +75,7 @@ impl Token {
             account,
             grant: grant.into(),
             expires: None,
+            authorized_app: None,
             origin: Origin::default(),
         }
     }

@@ -75,6 +75,16 @@ impl World {
         self.mentioned_issue(repo, mentions::issues_in(text).first()?)
     }
 
+    /// The users whom a text names with an `@`, each once.
+    pub fn users_mentioned_in(&self, markdown: &str) -> BTreeSet<Id> {
+        let text = mentions::prose(markdown);
+        let accounts = mentions::logins_in(&text).filter_map(|login| self.account_named(login));
+        accounts
+            .filter(|account| account.kind == AccountKind::User)
+            .map(|account| account.id)
+            .collect()
+    }
+
     fn mentioned_issue(&self, repo: Id, mention: &Mention) -> Option<IssueRef> {
         let repo = mention.repo.map_or(Some(repo), |name| Some(self.repo_named(name)?.id))?;
         let (repo, issue) = self.issue_at(IssueRef { repo, number: mention.number })?;

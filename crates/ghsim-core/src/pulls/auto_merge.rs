@@ -26,6 +26,8 @@ impl Tx {
             _ if !repo.settings.allow_auto_merge => "Auto merge is not allowed for this repository",
             _ if !repo.is_open_pull(pull) => "Pull request is closed",
             _ if pull.draft => "Pull request is a draft",
+            _ if repo.queue_entry(pull).is_some() => "Pull request is already queued to merge",
+            _ if repo.queue_rule(&pull.base.branch).is_some() => return Ok(()),
             MergeState::Clean => "Pull request is in clean status",
             MergeState::Unstable => "Pull request is in unstable status",
             _ if !repo.is_protected(&pull.base.branch) => {
@@ -44,7 +46,14 @@ impl Tx {
     ) -> Result<()> {
         let (stored, pull) = (self.visible_repo(repo)?, self.pull(repo, number)?);
         self.check_can_auto_merge(stored, pull)?;
-        let (by, method) = (self.me()?, request.method);
+        let queue = stored.queue_rule(&pull.base.branch);
+        if queue.is_some() && self.world.merge_state(stored, pull)?.allows_merge() {
+            return self
+                .enqueue_pull(repo, number, request.expected_head.as_deref(), false)
+                .map(drop);
+        }
+        let (by, method) =
+            (self.me()?, queue.map_or(request.method, |queue| queue.merge_method.into()));
         stored.check_merge_method(method).map_err(|_| {
             let method = <&str>::from(method);
             Error::invalid(format!(
@@ -54,7 +63,7 @@ impl Tx {
         request.check_head(pull)?;
         self.merge_author(by, &request)?;
 
-        let request = MergeRequest { expected_head: None, obey_rules: true, ..request };
+        let request = MergeRequest { method, expected_head: None, obey_rules: true, ..request };
         let auto_merge = AutoMerge { by, at: self.now, run: self.actor.origin.run, request };
         let earlier = self.pull_mut(repo, number)?.auto_merge.replace(auto_merge);
         if earlier.is_some_and(|earlier| (earlier.by, earlier.request.method) == (by, method)) {
@@ -95,9 +104,16 @@ impl Tx {
             {
                 continue;
             }
+            let has_queue = stored.queue_rule(&pull.base.branch).is_some();
             let merged = self.in_consequence(by, |tx| {
                 tx.actor.origin.run = run;
-                tx.attempt(|tx| tx.merge_pull(repo, number, request))
+                tx.attempt(|tx| {
+                    if has_queue {
+                        tx.enqueue_pull(repo, number, None, false).map(drop)
+                    } else {
+                        tx.merge_pull(repo, number, request).map(drop)
+                    }
+                })
             });
             if merged.is_err() {
                 self.cancel_auto_merge(repo, number, "Merge could not be completed")?;

@@ -1,8 +1,10 @@
 use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 
-use super::{End, MergeMethod, Review, ReviewComment, ReviewState, Reviewer, Thread};
-use crate::{Effect, Event, Id, Number, Result, Tx, issues::Happening};
+use super::{
+    End, MergeGroup, MergeMethod, Removal, Review, ReviewComment, ReviewState, Reviewer, Thread,
+};
+use crate::{Effect, Event, Id, Number, Result, Tx, issues::Happening, repos::branch_ref};
 
 /// What only a pull request can do. Opening, closing and the rest are changes of its issue.
 #[derive(Clone, Debug)]
@@ -25,6 +27,13 @@ pub enum PullAction {
     ConvertedToDraft,
     AutoMergeEnabled(MergeMethod),
     AutoMergeDisabled {
+        reason: &'static str,
+    },
+    Enqueued,
+    Dequeued(Removal),
+    GroupRequested(MergeGroup),
+    GroupDestroyed {
+        group: MergeGroup,
         reason: &'static str,
     },
     ReviewRequested(Reviewer),
@@ -86,6 +95,13 @@ pub enum PullHappening {
     AutoMergeDisabled {
         reason: String,
     },
+    Enqueued,
+    /// With the commit of its merge group, if it had one.
+    Dequeued {
+        reason: Removal,
+        enqueuer: Id,
+        commit: Option<Oid>,
+    },
     ReviewRequested(Reviewer),
     ReviewRequestRemoved(Reviewer),
     /// A push that made the review stale leaves its commit in place of a message.
@@ -115,6 +131,8 @@ impl PullHappening {
             Self::AutoMergeEnabled(MergeMethod::Squash) => "auto_squash_enabled",
             Self::AutoMergeEnabled(MergeMethod::Rebase) => "auto_rebase_enabled",
             Self::AutoMergeDisabled { .. } => "auto_merge_disabled",
+            Self::Enqueued => "added_to_merge_queue",
+            Self::Dequeued { .. } => "removed_from_merge_queue",
             Self::ReviewRequested(_) => "review_requested",
             Self::ReviewRequestRemoved(_) => "review_request_removed",
             Self::ReviewDismissed { .. } => "review_dismissed",
@@ -157,6 +175,11 @@ impl PullChange {
             Effect::new(format!("{event}.{action}")).with("number", self.number)
         };
         let of_pull = |action| named("pull_request", action).with("title", title);
+        let of_group = |action, group: &MergeGroup| {
+            named("merge_group", action)
+                .with("ref", branch_ref(&group.branch))
+                .with("sha", group.sha.to_string())
+        };
         let of_review = |action, review: &Review| {
             named("pull_request_review", action)
                 .with("state", <&str>::from(review.state))
@@ -184,6 +207,14 @@ impl PullChange {
                 of_pull("auto_merge_enabled").with("merge_method", <&str>::from(method))
             }
             PullAction::AutoMergeDisabled { .. } => of_pull("auto_merge_disabled"),
+            PullAction::Enqueued => of_pull("enqueued"),
+            PullAction::Dequeued(reason) => {
+                of_pull("dequeued").with("reason", <&str>::from(reason))
+            }
+            PullAction::GroupRequested(group) => of_group("checks_requested", group),
+            PullAction::GroupDestroyed { group, reason } => {
+                of_group("destroyed", group).with("reason", *reason)
+            }
             PullAction::ReviewRequested(reviewer) => {
                 of_pull("review_requested").with("reviewer", reviewer.name(world))
             }

@@ -6,7 +6,7 @@ use super::{Pull, PullHappening};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Time, Tx, World,
     identity::{Permission, Role, WEB_FLOW},
-    repos::{RefUpdate, Repo, branch_ref},
+    repos::{ActivityKind, RefUpdate, Repo, branch_ref},
 };
 
 const RESULT_LIFETIME: i64 = 24 * 60 * 60;
@@ -53,12 +53,16 @@ pub struct MergeRequest {
 pub struct AsyncMerge {
     pub number: Number,
     pub at: Time,
-    /// The new tip of the base, or why there is none.
-    pub outcome: std::result::Result<Oid, String>,
+    /// The new tip of the base, nothing if it joined a queue, or why it failed.
+    pub outcome: std::result::Result<Option<Oid>, String>,
 }
 
 fn not_allowed(message: &str) -> Error {
     Error::new(ErrorKind::NotAllowed, message)
+}
+
+fn not_mergeable() -> Error {
+    not_allowed("Pull Request is not mergeable")
 }
 
 impl Repo {
@@ -110,10 +114,12 @@ impl Tx {
     pub fn merge_pull(&mut self, repo: Id, number: Number, request: MergeRequest) -> Result<Oid> {
         self.require_write(repo, Permission::Contents, Role::Write)?;
         let pull = self.pull(repo, number)?.clone();
-        let (base, head) = (pull.base_tip(&self.world), pull.head.sha);
-        let tree = self.objects_mut(repo)?.merge(base, head)?.tree();
-        let tree = tree.filter(|_| self.is_open(repo, number).is_ok_and(|open| open));
-        let tree = tree.ok_or_else(|| not_allowed("Pull Request is not mergeable"))?;
+        let base = pull.base_tip(&self.world);
+        if !self.is_open(repo, number)?
+            || self.objects_mut(repo)?.merge(base, pull.head.sha)?.tree().is_none()
+        {
+            return Err(not_mergeable());
+        }
         request.check_head(&pull)?;
         if pull.draft {
             return Err(not_allowed("Pull Request is still a draft"));
@@ -124,26 +130,7 @@ impl Tx {
         }
 
         let merger = self.me()?;
-        let tip = if request.method == MergeMethod::Rebase {
-            let committer = self.signature(merger);
-            rebase(self.objects_mut(repo)?, &pull, base, &committer)?
-                .ok_or_else(|| not_allowed("This branch can't be rebased"))?
-        } else {
-            let (author, parents) = match request.method {
-                MergeMethod::Squash => (self.issue(repo, number)?.post.author, vec![base]),
-                _ => (merger, vec![base, head]),
-            };
-            let (title, body) =
-                self.world.merge_message(self.world.repo(repo)?, &pull, &request)?;
-            let commit = Commit {
-                tree,
-                parents,
-                author: self.merge_author(author, &request)?,
-                committer: self.signature(WEB_FLOW),
-                message: format!("{title}\n\n{body}").trim_end().to_owned(),
-            };
-            self.objects_mut(repo)?.write_commit(&commit)
-        };
+        let tip = self.merge_onto(repo, &pull, base, &request)?;
         let name = branch_ref(&pull.base.branch);
         let update = RefUpdate { name, before: Some(base), after: Some(tip), forced: false };
         if let Some(refusal) = self.workflow_refusal(repo, &update)? {
@@ -152,7 +139,7 @@ impl Tx {
         self.pull_mut(repo, number)?.base.sha = base;
         self.mark_merged(repo, number, tip)?;
         self.in_consequence(merger, |tx| {
-            tx.update_ref(repo, &update.name, Some(tip), false)?;
+            tx.push_merge(repo, &update.name, tip, ActivityKind::PrMerge)?;
             tx.delete_merged_head(repo, number)
         })?;
         Ok(tip)
@@ -165,6 +152,7 @@ impl Tx {
         repo: Id,
         number: Number,
         request: MergeRequest,
+        by_queue: bool,
     ) -> Result<String> {
         self.require_write(repo, Permission::Contents, Role::Write)?;
         let malformed = |message| Err(Error::new(ErrorKind::Malformed, message));
@@ -174,7 +162,13 @@ impl Tx {
         if self.pull(repo, number)?.draft {
             return malformed("Pull request is still a draft.");
         }
-        let outcome = self.attempt(|tx| tx.merge_pull(repo, number, request));
+        let outcome = self.attempt(|tx| {
+            if by_queue {
+                tx.enqueue_pull(repo, number, request.expected_head.as_deref(), false).map(|_| None)
+            } else {
+                tx.merge_pull(repo, number, request).map(Some)
+            }
+        });
         let merge =
             AsyncMerge { number, at: self.now, outcome: outcome.map_err(|error| error.summary()) };
         let uuid = format!("{repo:08x}-0000-4000-8000-{:012x}", self.world.new_id());
@@ -189,6 +183,35 @@ impl Tx {
                 merge.number == number && self.now.seconds_since(merge.at) < RESULT_LIFETIME
             })
             .ok_or_else(Error::not_found)
+    }
+
+    /// Makes the commits that the actor's merge puts on `base`, and returns the last. No ref moves.
+    pub(super) fn merge_onto(
+        &mut self,
+        repo: Id,
+        pull: &Pull,
+        base: Oid,
+        request: &MergeRequest,
+    ) -> Result<Oid> {
+        let (merger, head) = (self.me()?, pull.head.sha);
+        let (author, parents) = match request.method {
+            MergeMethod::Merge => (merger, vec![base, head]),
+            MergeMethod::Squash => (self.issue(repo, pull.number)?.post.author, vec![base]),
+            MergeMethod::Rebase => {
+                let committer = self.signature(merger);
+                let tip = rebase(self.objects_mut(repo)?, pull, base, &committer)?;
+                return tip.ok_or_else(|| not_allowed("This branch can't be rebased"));
+            }
+        };
+        let (title, body) = self.world.merge_message(self.world.repo(repo)?, pull, request)?;
+        let commit = Commit {
+            tree: self.objects_mut(repo)?.merge(base, head)?.tree().ok_or_else(not_mergeable)?,
+            parents,
+            author: self.merge_author(author, request)?,
+            committer: self.signature(WEB_FLOW),
+            message: format!("{title}\n\n{body}").trim_end().to_owned(),
+        };
+        self.commit_signed(repo, &commit)
     }
 
     pub(super) fn mark_merged(&mut self, repo: Id, number: Number, commit: Oid) -> Result<()> {

@@ -10,9 +10,11 @@ mod lifecycle;
 mod lists;
 mod merge;
 mod message;
+mod org_rulesets;
 mod past;
 mod placement;
 mod protection;
+mod queue;
 mod readiness;
 mod requests;
 mod reviews;
@@ -28,8 +30,13 @@ pub use codeowners::{CodeOwners, CodeOwnersError};
 pub use lifecycle::{NewPull, PullEdit};
 pub use lists::{PullEntry, PullFilter, PullOrder, PullState};
 pub use merge::{AsyncMerge, MergeMethod, MergeRequest};
+pub use org_rulesets::RepoNames;
 pub use placement::{Anchor, Placement, Side, Target};
 pub use protection::*;
+pub use queue::{
+    Build, EntryState, Grouping, MergeGroup, QUEUE_PREFIX, QueueEntry, QueueMethod, QueueRule,
+    Removal,
+};
 pub use readiness::{MergeState, ReviewDecision};
 pub use requests::{ReviewRequest, Reviewer};
 pub use reviews::{NewReview, Review, ReviewState};
@@ -52,7 +59,12 @@ pub struct Pulls {
     /// The authors of merged pull requests.
     pub contributors: imbl::OrdSet<Id>,
     pub protection: Table<Id, ProtectionRule>,
+    /// Its own, and those of its organization that apply to it.
     pub rulesets: Table<Id, Ruleset>,
+    /// By base branch.
+    pub queues: Table<String, Vec<QueueEntry>>,
+    #[serde(skip)]
+    are_queues_turning: bool,
     /// By UUID.
     pub async_merges: Table<String, AsyncMerge>,
 }

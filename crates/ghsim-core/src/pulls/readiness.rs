@@ -46,18 +46,25 @@ impl MergeState {
     }
 }
 
+impl Repo {
+    /// A queue tests each pull request on the newest base, so there none has to be up to date.
+    fn wants_up_to_date(&self, branch: &str) -> bool {
+        let is_strict =
+            |rule: &Rule| matches!(rule, Rule::RequiredStatusChecks(rule) if rule.is_strict());
+        self.rules_on(branch).iter().any(is_strict) && self.queue_rule(branch).is_none()
+    }
+}
+
 impl World {
     /// The true state. [`Tx::knows_mergeability`] says whether a caller gets to see it.
     pub fn merge_state(&self, repo: &Repo, pull: &Pull) -> Result<MergeState> {
-        let is_strict =
-            |rule: &Rule| matches!(rule, Rule::RequiredStatusChecks(rule) if rule.is_strict());
         Ok(if pull.merged.is_some() {
             MergeState::Unknown
         } else if pull.test_merge.is_none() {
             MergeState::Dirty
         } else if pull.draft {
             MergeState::Draft
-        } else if repo.rules_on(&pull.base.branch).iter().any(is_strict) && self.is_behind(pull)? {
+        } else if repo.wants_up_to_date(&pull.base.branch) && self.is_behind(pull)? {
             MergeState::Behind
         } else if !self.merge_obstacles(repo, pull)?.is_empty() {
             MergeState::Blocked
@@ -182,12 +189,15 @@ impl World {
                 }
                 Rule::RequiredStatusChecks(rule) => {
                     // Results on a head that is out of date do not count, so they are still expected.
-                    let counts = !(rule.is_strict() && self.is_behind(pull)?);
+                    let counts = !(rule.is_strict()
+                        && repo.wants_up_to_date(&pull.base.branch)
+                        && self.is_behind(pull)?);
                     found.extend(unmet_checks(repo, rule, counts.then_some(pull.head.sha)));
                 }
                 Rule::RequiredLinearHistory if method == Some(MergeMethod::Merge) => {
                     found.push(MergeMethod::Merge.refusal());
                 }
+                Rule::MergeQueue(_) if method.is_some() => found.push(Rule::QUEUE_REFUSAL.into()),
                 Rule::Update(_) => found.push(guard.refusal_to_update().into()),
                 _ => {}
             }

@@ -8,18 +8,31 @@ use crate::{
     identity::{AccountKind, Role},
     issues::{Happening, IssueAction, IssueChange},
     lag::Work,
-    repos::{RefChange, RefUpdate, Repo},
+    repos::{RefChange, RefUpdate, Repo, RepoChange},
 };
 
 pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
     match change {
-        Change::Ref(RefChange::Pushed(update)) => tx.follow_push(repo, update),
+        Change::Ref(RefChange::Pushed(update)) => {
+            tx.note_activity(repo, update)?;
+            tx.follow_push(repo, update)?;
+            tx.run_queues(repo)
+        }
         Change::Issue(IssueChange { number, action: IssueAction::Closed })
             if tx.pull(repo, *number).is_ok() =>
         {
             tx.follow_closing(repo, *number)
         }
-        Change::Check(_) | Change::Pull(_) | Change::Protection(_) => tx.fire_auto_merges(repo),
+        Change::Check(_) | Change::Pull(_) | Change::Protection(_)
+            if tx.world.repo(repo).is_ok() =>
+        {
+            tx.fire_auto_merges(repo)?;
+            tx.run_queues(repo)
+        }
+        Change::Repo(
+            RepoChange::Created | RepoChange::Renamed { .. } | RepoChange::Transferred { .. },
+        ) => tx.inherit_rulesets(repo),
+        Change::Repo(RepoChange::Forked { fork }) => tx.inherit_rulesets(*fork),
         _ => Ok(()),
     }
 }
@@ -75,7 +88,8 @@ impl Tx {
         if self.pull(repo, number)?.merged.is_some() {
             return Ok(());
         }
-        self.cancel_auto_merge(repo, number, "Pull request was closed")
+        self.cancel_auto_merge(repo, number, "Pull request was closed")?;
+        self.run_queues(repo)
     }
 
     fn follow_push(&mut self, pushed: Id, update: &RefUpdate) -> Result<()> {

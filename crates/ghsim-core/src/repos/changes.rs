@@ -1,7 +1,8 @@
+use ghsim_git::Oid;
 use serde_json::Value;
 
-use super::{CommitComment, DeployKey, Settings};
-use crate::{Effect, Event, Id, identity::Role};
+use super::{CommitComment, DeployKey, Invitation, Settings};
+use crate::{Effect, Event, Id, identity::Role, posts::Emoji};
 
 #[derive(Clone, Debug)]
 pub enum RepoChange {
@@ -28,6 +29,14 @@ pub enum RepoChange {
         user: Id,
         role: Role,
     },
+    MemberEdited {
+        user: Id,
+        before: Role,
+        role: Role,
+    },
+    MemberRemoved {
+        user: Id,
+    },
     /// GitHub sends a webhook only for `created`.
     CommitComment {
         action: &'static str,
@@ -37,16 +46,42 @@ pub enum RepoChange {
         action: &'static str,
         key: DeployKey,
     },
-    /// GitHub sends no webhook for this.
+    /// GitHub sends no webhook for this one and all that follow.
     Autolink {
         action: &'static str,
         prefix: String,
+    },
+    Invitation {
+        action: &'static str,
+        invitation: Invitation,
+    },
+    TransferRequested {
+        to: Id,
+    },
+    Pages {
+        action: &'static str,
+    },
+    PagesDeployed {
+        version: String,
+    },
+    Attested {
+        subjects: Vec<String>,
+    },
+    Attached {
+        name: String,
+    },
+    CommitCommentReacted {
+        commit: Oid,
+        content: Emoji,
+        added: bool,
     },
 }
 
 impl RepoChange {
     pub(crate) fn effect(&self, event: &Event) -> Effect {
         let world = &event.world;
+        let of_member =
+            |name: &str, user: &Id| Effect::new(name).with("member", &*world.account(*user).login);
         match self {
             Self::Created => Effect::new("repository.created"),
             Self::Deleted => Effect::new("repository.deleted"),
@@ -76,9 +111,33 @@ impl RepoChange {
             Self::Autolink { action, prefix } => {
                 Effect::new(format!("autolink.{action}")).with("key_prefix", &**prefix)
             }
-            Self::MemberAdded { user, role } => Effect::new("member.added")
-                .with("member", &*world.account(*user).login)
-                .with("role", <&str>::from(role)),
+            Self::MemberAdded { user, role } => {
+                of_member("member.added", user).with("role", <&str>::from(role))
+            }
+            Self::MemberEdited { user, role, .. } => {
+                of_member("member.edited", user).with("role", <&str>::from(role))
+            }
+            Self::MemberRemoved { user } => of_member("member.removed", user),
+            Self::Invitation { action, invitation: Invitation { invitee, role, .. } } => {
+                of_member(&format!("repository_invitation.{action}"), invitee)
+                    .with("role", <&str>::from(role))
+            }
+            Self::TransferRequested { to } => {
+                Effect::new("repository.transfer_requested").with("to", &*world.account(*to).login)
+            }
+            Self::Pages { action } => Effect::new(format!("pages.{action}")),
+            Self::PagesDeployed { version } => {
+                Effect::new("pages.deployed").with("version", &**version)
+            }
+            Self::Attached { name } => Effect::new("attachment.uploaded").with("name", &**name),
+            Self::Attested { subjects } => {
+                Effect::new("attestation.created").with("subjects", subjects.clone())
+            }
+            Self::CommitCommentReacted { commit, content, added } => {
+                Effect::new(if *added { "reaction.created" } else { "reaction.deleted" })
+                    .with("sha", commit.to_string())
+                    .with("reaction", <&str>::from(content))
+            }
         }
     }
 }

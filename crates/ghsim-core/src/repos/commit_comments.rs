@@ -5,7 +5,7 @@ use super::{Repo, RepoChange};
 use crate::{
     Error, Id, Result, Tx,
     identity::{Permission, Role},
-    posts::{Post, is_too_long},
+    posts::{Emoji, Post, is_too_long},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -57,6 +57,37 @@ impl Tx {
         let comment = self.changeable_commit_comment(repo, id)?.into();
         self.repo_mut(repo)?.commit_comments.remove(&id);
         self.emit(repo, RepoChange::CommitComment { action: "deleted", comment })
+    }
+
+    /// Returns the reaction, and whether it is new.
+    pub fn react_to_commit_comment(
+        &mut self,
+        repo: Id,
+        id: Id,
+        content: Emoji,
+    ) -> Result<(Id, bool)> {
+        self.require_write(repo, Permission::Contents, Role::Read)?;
+        let stamp = self.stamp()?;
+        let comment = self.commit_comment_mut(repo, id)?;
+        let (commit, (reaction, is_new)) =
+            (comment.place.commit, comment.post.reactions.add(content, stamp));
+        if is_new {
+            self.emit(repo, RepoChange::CommitCommentReacted { commit, content, added: true })?;
+        }
+        Ok((reaction, is_new))
+    }
+
+    pub fn unreact_to_commit_comment(&mut self, repo: Id, id: Id, reaction: Id) -> Result<()> {
+        self.require_write(repo, Permission::Contents, Role::Read)?;
+        let me = self.me()?;
+        let comment = self.commit_comment_mut(repo, id)?;
+        let (commit, content) =
+            (comment.place.commit, comment.post.reactions.take_back(reaction, me)?.content);
+        self.emit(repo, RepoChange::CommitCommentReacted { commit, content, added: false })
+    }
+
+    fn commit_comment_mut(&mut self, repo: Id, id: Id) -> Result<&mut CommitComment> {
+        self.repo_mut(repo)?.commit_comments.get_mut(&id).ok_or_else(Error::not_found)
     }
 
     fn changeable_commit_comment(&self, repo: Id, id: Id) -> Result<CommitComment> {

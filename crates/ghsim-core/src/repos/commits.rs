@@ -78,8 +78,12 @@ impl Tx {
         message: String,
     ) -> Result<Oid> {
         let (author, committer) = (self.signature(author), self.signature(WEB_FLOW));
-        let commit = Commit { tree, parents, author, committer, message };
-        let oid = self.objects_mut(repo)?.write_commit(&commit);
+        self.commit_signed(repo, &Commit { tree, parents, author, committer, message })
+    }
+
+    /// Stores a commit that GitHub signs.
+    pub(crate) fn commit_signed(&mut self, repo: Id, commit: &Commit) -> Result<Oid> {
+        let oid = self.objects_mut(repo)?.write_commit(commit);
         self.world.repos.signed.insert(oid);
         Ok(oid)
     }

@@ -2,7 +2,7 @@
 
 use ghsim_git::{Commit, Edits, Objects};
 
-use super::{Repo, RepoChange, Settings, branch_ref, is_hidden_ref};
+use super::{License, Repo, RepoChange, Settings, branch_ref, is_hidden_ref};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{AccountKind, Level, Permission, Role},
@@ -19,11 +19,19 @@ pub struct NewRepo {
     pub content: FirstContent,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum FirstContent {
     Nothing,
-    Readme,
-    Template { repo: Id, all_branches: bool },
+    /// A first commit with any of these. `ignore` is the text of a `.gitignore`.
+    Files {
+        readme: bool,
+        ignore: Option<String>,
+        license: Option<&'static License>,
+    },
+    Template {
+        repo: Id,
+        all_branches: bool,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +64,9 @@ impl Tx {
         }
         match content {
             FirstContent::Nothing => {}
-            FirstContent::Readme => self.add_readme(repo)?,
+            FirstContent::Files { readme, ignore, license } => {
+                self.add_first_files(repo, readme, ignore, license)?
+            }
             FirstContent::Template { repo: template, all_branches } => {
                 self.copy_template(repo, template, all_branches)?
             }
@@ -202,7 +212,13 @@ impl Tx {
         Ok(())
     }
 
-    fn add_readme(&mut self, repo: Id) -> Result<()> {
+    fn add_first_files(
+        &mut self,
+        repo: Id,
+        readme: bool,
+        ignore: Option<String>,
+        license: Option<&License>,
+    ) -> Result<()> {
         let stored = self.world.repo(repo)?;
         let description = stored
             .settings
@@ -212,8 +228,18 @@ impl Tx {
             .unwrap_or_default();
         let (text, branch) =
             (format!("# {}{description}", stored.name), stored.settings.default_branch.clone());
+        let (year, holder) = (
+            self.world.clock.report(self.now).strftime("%Y"),
+            self.world.account(stored.owner).commit_name(),
+        );
+        let license = license.map(|license| license.notice(year, holder));
         let objects = self.objects_mut(repo)?;
-        let edits = Edits::from([("README.md".into(), Some(objects.write_file(text)))]);
+        let files =
+            [("README.md", readme.then_some(text)), (".gitignore", ignore), ("LICENSE", license)];
+        let edits: Edits = files
+            .into_iter()
+            .filter_map(|(path, text)| Some((path.into(), Some(objects.write_file(text?)))))
+            .collect();
         let tree = objects.edit_tree(None, &edits)?;
         self.start_branch(repo, &branch, tree, "Initial commit".into())
     }

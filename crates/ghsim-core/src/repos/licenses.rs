@@ -1,5 +1,7 @@
 //! The licences that GitHub offers, told by phrases that each must have.
 
+use std::fmt::Display;
+
 #[derive(Debug)]
 pub struct License {
     pub spdx_id: &'static str,
@@ -66,6 +68,62 @@ impl License {
             [license.name, license.spdx_id].contains(&title) || words.contains(license.phrase)
         };
         LICENSES.iter().find(is_it).unwrap_or(&OTHER)
+    }
+
+    /// Those that GitHub lists, by key.
+    pub fn offered() -> Vec<&'static Self> {
+        let mut offered: Vec<_> =
+            LICENSES.iter().filter(|license| license.spdx_id != "ISC").collect();
+        offered.sort_by_key(|license| license.key());
+        offered
+    }
+
+    pub fn named(key: &str) -> Option<&'static Self> {
+        LICENSES.iter().find(|license| license.spdx_id.eq_ignore_ascii_case(key))
+    }
+
+    pub fn is_featured(&self) -> bool {
+        matches!(self.spdx_id, "Apache-2.0" | "GPL-3.0" | "MIT")
+    }
+
+    /// Stands in for the whole text, and is told for the same licence.
+    pub fn notice(&self, year: impl Display, holder: &str) -> String {
+        let Self { name, spdx_id, .. } = self;
+        format!(
+            "{name}\n\nCopyright (c) {year} {holder}\n\nThe terms are at https://spdx.org/licenses/{spdx_id}.html\n"
+        )
+    }
+
+    /// Its permissions, conditions and limitations, each parted by spaces.
+    pub fn terms(&self) -> [&'static str; 3] {
+        const FREE: &str = "commercial-use modifications distribution private-use";
+        const PATENTS: &str = "commercial-use modifications distribution patent-use private-use";
+        const AS_IS: &str = "liability warranty";
+        const NO_MARKS: &str = "trademark-use liability warranty";
+        const COPYLEFT: &str = "include-copyright document-changes disclose-source same-license";
+        match self.spdx_id {
+            "AGPL-3.0" => [
+                PATENTS,
+                "include-copyright document-changes disclose-source network-use-disclose same-license",
+                AS_IS,
+            ],
+            "GPL-3.0" => [PATENTS, COPYLEFT, AS_IS],
+            "GPL-2.0" => [FREE, COPYLEFT, AS_IS],
+            "LGPL-2.1" => [
+                FREE,
+                "include-copyright disclose-source document-changes same-license--library",
+                AS_IS,
+            ],
+            "Apache-2.0" => [PATENTS, "include-copyright document-changes", NO_MARKS],
+            "MPL-2.0" => {
+                [PATENTS, "disclose-source include-copyright same-license--file", NO_MARKS]
+            }
+            "EPL-2.0" => [PATENTS, "disclose-source include-copyright same-license", AS_IS],
+            "BSL-1.0" => [FREE, "include-copyright--source", AS_IS],
+            "CC0-1.0" => [FREE, "", "liability trademark-use patent-use warranty"],
+            "Unlicense" => [FREE, "", AS_IS],
+            _ => [FREE, "include-copyright", AS_IS],
+        }
     }
 
     pub fn is_known(&self) -> bool {

@@ -130,7 +130,8 @@ impl Tx {
             return Err(Error::invalid("Repositories cannot be transferred to the original owner"));
         }
         if self.world.account(owner).kind == AccountKind::User && owner != self.me()? {
-            return Err(Error::unsupported("a transfer that another user must accept"));
+            // They accept by a link in a mail, so no API ever completes it.
+            return self.emit(repo, RepoChange::TransferRequested { to: owner });
         }
         self.require_repo_creation(owner, stored.settings.private)?;
         self.move_repo(repo, owner, name)?;
@@ -141,6 +142,7 @@ impl Tx {
         if self.world.account(from).kind == AccountKind::User {
             self.repo_mut(repo)?.collaborators.insert(from, Role::Write);
         }
+        self.repo_mut(repo)?.properties.clear();
         teams.iter().try_for_each(|team| self.grant_own_team(repo, *team))?;
         self.emit(repo, RepoChange::Transferred { from })
     }
@@ -163,12 +165,6 @@ impl Tx {
         })?;
         self.world.repos.by_id.remove(&repo);
         Ok(())
-    }
-
-    pub fn add_collaborator(&mut self, repo: Id, user: Id, role: Role) -> Result<()> {
-        self.require_write(repo, Permission::Administration, Role::Admin)?;
-        self.repo_mut(repo)?.collaborators.insert(user, role);
-        self.emit(repo, RepoChange::MemberAdded { user, role })
     }
 
     /// Returns the old name.

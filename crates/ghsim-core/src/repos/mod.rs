@@ -1,7 +1,11 @@
 //! Repositories, their refs and their commits.
 
+mod activity;
+mod attachments;
+mod attestations;
 mod branches;
 mod changes;
+mod collaborators;
 mod commit_comments;
 mod commits;
 mod contents;
@@ -9,11 +13,14 @@ mod creation;
 mod deployments;
 mod fittings;
 mod history;
+mod ignores;
 mod languages;
 mod licenses;
 mod lifecycle;
 mod listing;
 mod objects;
+mod pages;
+mod properties;
 mod refs;
 mod revisions;
 mod settings;
@@ -29,8 +36,12 @@ use std::{
 use ghsim_git::{Objects, Oid};
 use serde::{Deserialize, Serialize};
 
+pub use activity::{Activity, ActivityKind};
+pub use attachments::Attachment;
+pub use attestations::Attestation;
 pub use branches::Synced;
 pub use changes::RepoChange;
+pub use collaborators::Invitation;
 pub use commit_comments::{CommitComment, CommitPlace};
 pub use commits::{Verification, signed_at};
 pub use contents::FileWrite;
@@ -42,11 +53,14 @@ pub use deployments::{
 };
 pub use fittings::{Autolink, DeployKey};
 pub use history::{Comparison, Contributor, HistoryFilter, Person};
+pub use ignores::{ignore_template, ignore_templates};
 pub use languages::Language;
 pub use licenses::License;
 pub use lifecycle::is_valid_topic;
 pub use listing::{Affiliation, RepoOrder};
 pub use objects::{Authorship, TreeEdit};
+pub use pages::Pages;
+pub use properties::PropertyValue;
 pub(crate) use refs::version_key;
 pub use refs::{RefChange, RefUpdate, branch_ref, is_hidden_ref, tag_ref};
 pub use settings::{CommitMessage, CommitTitle, Settings};
@@ -54,8 +68,13 @@ pub use submodules::{Submodule, submodules};
 pub use survey::{Survey, files_in};
 
 use crate::{
-    Error, Id, Number, Result, Table, Time, Tx, World, actions::Actions, checks::Checks,
-    identity::Role, issues::Issues, pulls::Pulls, releases::Releases,
+    Error, Id, Number, Result, Table, Time, Tx, World,
+    actions::Actions,
+    checks::Checks,
+    identity::Role,
+    issues::Issues,
+    pulls::{Pulls, Ruleset},
+    releases::Releases,
 };
 
 /// In bytes. GitHub stores no larger file.
@@ -71,6 +90,8 @@ pub struct Repos {
     networks: Table<Id, Objects>,
     /// The commits that GitHub made, and so signed.
     signed: imbl::OrdSet<Oid>,
+    /// Those of all organizations. Each repository holds a copy of those that apply to it.
+    pub org_rulesets: Table<Id, Ruleset>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,6 +103,8 @@ pub struct Repo {
     pub full_name: String,
     pub settings: Settings,
     pub collaborators: BTreeMap<Id, Role>,
+    pub invitations: Table<Id, Invitation>,
+    pub properties: BTreeMap<String, PropertyValue>,
     /// What it was forked from.
     pub parent: Option<Id>,
     /// Shared with its forks: the id of their first root.
@@ -101,6 +124,11 @@ pub struct Repo {
     pub deployments: Table<Id, Deployment>,
     pub deploy_keys: Table<Id, DeployKey>,
     pub autolinks: Table<Id, Autolink>,
+    pub attestations: Table<Id, Attestation>,
+    /// By UUID.
+    pub attachments: Table<String, Attachment>,
+    pub pages: Option<Pages>,
+    pub activity: Table<Id, Activity>,
     pub checks: Checks,
     pub actions: Actions,
     /// Issues, pull requests and discussions share one sequence.

@@ -64,9 +64,18 @@ impl Tx {
             }
             ("created", _) => self.when(value, |repo: &&Repo| Some(repo.created)),
             ("pushed", _) => self.when(value, |repo: &&Repo| Some(repo.pushed)),
-            ("language" | "license" | "size", _) | ("is", "sponsorable" | "internal") => {
-                Err(unbuilt(key, value))
-            }
+            ("language", _) => test(move |repo: &&Repo| {
+                self.world.survey(repo).language().is_some_and(|language| {
+                    language.name.to_lowercase().replace(' ', "-") == owned.replace(' ', "-")
+                })
+            }),
+            ("license", _) => test(move |repo: &&Repo| {
+                self.world.survey(repo).license.as_ref().is_some_and(|(_, license)| {
+                    license.key() == owned || license.key().split('-').next() == Some(&owned)
+                })
+            }),
+            ("size", _) => count(value, |repo: &&Repo| self.world.survey(repo).kilobytes),
+            ("is", "sponsorable" | "internal") => Err(unbuilt(key, value)),
             _ => self.place_qualifier(key, value, |repo| repo),
         }
     }

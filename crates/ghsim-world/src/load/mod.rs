@@ -8,6 +8,7 @@ mod apps;
 mod checks;
 mod conversation;
 mod environments;
+mod fittings;
 mod history;
 mod issue_types;
 mod issues;

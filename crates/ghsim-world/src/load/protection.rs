@@ -65,7 +65,8 @@ impl Protection {
         repo: Id,
         pattern: &Located<String>,
     ) -> Result<()> {
-        let mut actors = |names: &Names| seeder.actors(repo, names);
+        let owner = seeder.repo(repo)?.owner;
+        let mut actors = |names: &Names| seeder.actors(owner, names);
         let reviews = ReviewProtection {
             rule: PullRequestRule {
                 required_approving_review_count: self.approvals.unwrap_or(0),
@@ -119,13 +120,13 @@ impl Check {
 }
 
 impl Seeder {
-    pub(super) fn actors(&mut self, repo: Id, names: &[Located<String>]) -> Result<Actors> {
+    pub(super) fn actors(&mut self, owner: Id, names: &[Located<String>]) -> Result<Actors> {
         let mut actors = Actors::default();
         for name in names {
             if let Some(app) = self.tx.world.app_named(name.trim_end_matches("[bot]")) {
                 actors.apps.push(app.id);
             } else if name.contains('/') {
-                actors.teams.push(self.team(self.repo(repo)?.owner, name)?);
+                actors.teams.push(self.team(owner, name)?);
             } else {
                 actors.users.push(self.grantee(name)?);
             }

@@ -59,6 +59,8 @@ struct Pull {
     merge_state: Option<Located<MergeState>>,
     /// Merges it once the rules of its base are met.
     auto_merge: Option<Short<AutoMerge>>,
+    /// Whether it is in the merge queue of its base.
+    queued: bool,
     /// Jobs of an Actions run, unless one names another `app`.
     checks: Named<Short<Check>>,
     /// Commit statuses, by context.
@@ -120,6 +122,10 @@ impl PullEntry {
         let Pull { merge_state, auto_merge, .. } = &self.written.1;
         if let Some(state) = merge_state {
             merging::check_state(seeder, repo, number, state)?;
+        }
+        if self.written.1.queued {
+            seeder.act(&None, seeder.now)?;
+            seeder.tx.enqueue_pull(repo, number, None, false).at(&self.written.place).map_err(|error| error.with_hint("`queued` needs a ruleset with the rule `merge_queue`, and all other rules of the base met"))?;
         }
         auto_merge
             .as_ref()

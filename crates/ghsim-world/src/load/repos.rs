@@ -4,7 +4,7 @@ use ghsim_core::Id;
 use ghsim_core::actions::Holder;
 use ghsim_core::hooks::HookOwner;
 use ghsim_core::identity::Role;
-use ghsim_core::repos::Settings;
+use ghsim_core::repos::{PropertyValue, Settings};
 use ghsim_yaml::{Located, Node, Result, Short, deserialize_with};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer};
 use super::accounts::{NamedOrListed, named_or_listed};
 use super::checks::Job;
 use super::environments::Environment;
+use super::fittings::{Autolink, DeployKey, Property, Site};
 use super::history::{self, BranchEntry, CommitEntry, Tag};
 use super::issue_types::IssueType;
 use super::issues::{self, IssueEntry};
@@ -43,6 +44,13 @@ pub(super) struct Repo {
     #[serde(deserialize_with = "named_or_listed")]
     #[schemars(with = "NamedOrListed<Option<Role>>")]
     collaborators: Named<Option<Role>>,
+    /// Those who have yet to accept a role. Default: write.
+    #[serde(deserialize_with = "named_or_listed")]
+    #[schemars(with = "NamedOrListed<Option<Role>>")]
+    invitations: Named<Option<Role>>,
+    /// The values of the organization's custom properties.
+    #[schemars(with = "Named<PropertyValue>")]
+    properties: Named<Property>,
     /// The first commit. Default: a README. With `{}` the repository is empty.
     files: Option<Located<Files>>,
     /// Further commits on the default branch.
@@ -73,6 +81,10 @@ pub(super) struct Repo {
     /// By check, the results that each new head gets in turn. The last repeats.
     ci: Named<Vec<Short<Job>>>,
     webhooks: Vec<Short<Webhook>>,
+    pages: Option<Short<Site>>,
+    deploy_keys: Vec<Short<DeployKey>>,
+    /// By key prefix.
+    autolinks: Named<Short<Autolink>>,
 }
 
 /// Among repositories, whose names have a slash, an `x-` key is the user's own too.
@@ -161,6 +173,7 @@ impl Repo {
 
         seeder.act_at_dawn();
         self.seed_configuration(seeder, repo)?;
+        self.seed_fittings(seeder, repo)?;
         for (pull, number) in numbered {
             pull.finish(seeder, repo, number)?;
         }
@@ -176,6 +189,31 @@ impl Repo {
             } else {
                 let user = seeder.grantee(name)?;
                 seeder.tx.add_collaborator(repo, user, role).at(&name.place)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn seed_fittings(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
+        for (name, value) in &self.properties {
+            seeder.tx.set_property(repo, name, value.0.clone()).at(&name.place)?;
+        }
+        self.pages.iter().try_for_each(|site| site.seed(seeder, repo, &site.place))?;
+        self.deploy_keys.iter().try_for_each(|key| key.seed(seeder, repo))?;
+        self.autolinks.iter().try_for_each(|(prefix, link)| link.seed(seeder, repo, prefix))?;
+        // An invitation lasts only a week.
+        seeder.act(&None, seeder.now)?;
+        for (login, role) in &self.invitations {
+            let user = seeder.grantee(login)?;
+            if seeder
+                .tx
+                .invite_collaborator(repo, user, role.unwrap_or(Role::Write))
+                .at(&login.place)?
+                .is_none()
+            {
+                return Err(login
+                    .error(format!("`{login}` already has access, and needs no invitation"))
+                    .with_hint("move them to `collaborators`"));
             }
         }
         Ok(())

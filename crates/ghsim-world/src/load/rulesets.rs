@@ -1,4 +1,4 @@
-//! A repository's `rulesets`, in the shape of `repos/create-repo-ruleset` or shorter.
+//! The `rulesets` of a repository or an organization, in the shape of `repos/create-repo-ruleset` or shorter.
 
 use std::borrow::Cow;
 use std::slice;
@@ -50,34 +50,50 @@ struct RuleEntry(Rule);
 
 impl Ruleset {
     pub(super) fn seed(&self, seeder: &mut Seeder, repo: Id) -> Result<()> {
+        let spec = self.spec(seeder, seeder.repo(repo)?.owner)?;
+        if spec.conditions.repository_name.is_some() {
+            return Err(self
+                .name
+                .error("only a ruleset of an organization has a `repository_name`"));
+        }
+        self.blame(seeder.tx.save_ruleset(repo, None, spec))
+    }
+
+    fn spec(&self, seeder: &mut Seeder, owner: Id) -> Result<RulesetSpec> {
         let everyday = match self.target {
             RulesetTarget::Branch => "~DEFAULT_BRANCH",
             RulesetTarget::Tag => "~ALL",
         };
-        let everyday = Conditions {
-            ref_name: RefNames { include: vec![everyday.into()], exclude: Vec::new() },
-        };
+        let mut conditions = self.conditions.clone().unwrap_or_default();
+        if conditions.ref_name == RefNames::default()
+            && (self.conditions.is_none() || conditions.repository_name.is_some())
+        {
+            conditions.ref_name.include.push(everyday.into());
+        }
         let bypass_actors =
-            self.bypass_actors.iter().map(|actor| actor.found(seeder, repo, &actor.place));
-        let spec = RulesetSpec {
+            self.bypass_actors.iter().map(|actor| actor.found(seeder, owner, &actor.place));
+        Ok(RulesetSpec {
             name: self.name.value.clone(),
             target: self.target,
             enforcement: self.enforcement,
             bypass_actors: bypass_actors.collect::<Result<_>>()?,
-            conditions: self.conditions.clone().unwrap_or(everyday),
+            conditions,
             rules: self.rules.iter().map(|rule| rule.0.clone()).collect(),
-        };
-        seeder.tx.save_ruleset(repo, None, spec).at(&self.name.place).map(drop).map_err(|error| {
-            error.with_hint(format!(
-                "a name is given once, and a pattern starts with `{}`",
-                self.target.prefix()
-            ))
         })
+    }
+
+    fn blame(&self, saved: ghsim_core::Result<Id>) -> Result<()> {
+        let hint = if saved.as_ref().is_err_and(|error| error.summary().contains("merge_queue")) {
+            "a queue needs a repository of an organization, and a ruleset of its own that names each branch".into()
+        } else {
+            format!("a name is given once, and a pattern starts with `{}`", self.target.prefix())
+        };
+        saved.at(&self.name.place).map(drop).map_err(|error| error.with_hint(hint))
     }
 }
 
 impl Bypass {
-    fn found(&self, seeder: &mut Seeder, repo: Id, place: &Place) -> Result<BypassActor> {
+    fn found(&self, seeder: &mut Seeder, owner: Id, place: &Place) -> Result<BypassActor> {
         let (actor_type, actor_id) = match (&self.name, self.actor_type) {
             (Some(name), None) => {
                 let role = BypassActor::ROLES
@@ -86,7 +102,7 @@ impl Bypass {
                 match role {
                     Some((id, _)) => (BypassKind::RepositoryRole, Some(id)),
                     None => {
-                        let actors = seeder.actors(repo, slice::from_ref(name))?;
+                        let actors = seeder.actors(owner, slice::from_ref(name))?;
                         match (actors.apps.first(), actors.teams.first()) {
                             (Some(app), _) => (BypassKind::Integration, Some(*app)),
                             (_, Some(team)) => (BypassKind::Team, Some(*team)),
@@ -111,7 +127,7 @@ impl<'de> Deserialize<'de> for RuleEntry {
                 (None, _) => node.to().map(Self),
                 (Some(name), _) => Err(kind.error(format!("`{name}` is no rule that needs no `parameters`")).with_hint(
                     "write `{type: …, parameters: {…}}`, or one of creation, update, deletion, non_fast_forward, \
-                     required_linear_history and pull_request",
+                     required_linear_history, pull_request and merge_queue",
                 )),
             }
         })

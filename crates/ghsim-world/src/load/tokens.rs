@@ -23,7 +23,8 @@ const NARROW_SCOPES: &str = "admin:enterprise admin:ssh_signing_key audit_log co
 pub(super) struct Token {
     /// Default: the first user, unless `app` is given.
     pub(super) user: Option<Located<String>>,
-    /// Makes it an installation token of this App, such as `github-actions`.
+    /// Makes it an installation token of this App, such as `github-actions`. With `user`, the App
+    /// acts for that user.
     app: Option<Located<String>>,
     /// Makes it a classic token.
     scopes: Option<Vec<Located<String>>>,
@@ -72,6 +73,9 @@ impl Token {
         };
         let mut token = identity::Token::new(&name.value, account, grant);
         token.expires = self.expires.map(|when| when.seconds(seeder.tx.real_now.as_second()));
+        if let (Some(slug), Some(_)) = (&self.app, &self.user) {
+            token.authorized_app = Some(app_named(&seeder.tx.world, slug)?.id);
+        }
         seeder.add_token(secret, token, &name.place)
     }
 
@@ -85,11 +89,26 @@ impl Token {
         };
         let repos = self.repos.as_ref().map(ids).transpose()?;
         if let Some(slug) = &self.app {
-            if self.user.is_some() || self.scopes.is_some() {
-                return Err(name.error("a token of an `app` has neither `user` nor `scopes`"));
+            if self.scopes.is_some() {
+                return Err(name.error("a token of an `app` has no `scopes`"));
             }
             let app = app_named(&seeder.tx.world, slug)?;
             let permissions = self.permissions.as_ref().unwrap_or(&app.permissions).clone();
+            if let Some(user) = &self.user {
+                let world = &seeder.tx.world;
+                let mut reached: Vec<_> = world
+                    .repos
+                    .all()
+                    .filter(|repo| world.installation_on(app.id, repo).is_some())
+                    .map(|repo| repo.id)
+                    .collect();
+                reached.retain(|repo| repos.as_ref().is_none_or(|named| named.contains(repo)));
+                return Ok((
+                    seeder.grantee(user)?,
+                    Grant::FineGrained { repos: Some(reached), permissions },
+                    "ghu_",
+                ));
+            }
             return Ok((
                 app.bot,
                 Grant::Installation { app: app.id, installation: None, repos, permissions },

@@ -61,13 +61,14 @@ impl Seed {
         add(
             &[],
             json!({
-                "users": identities.accounts, "teams": identities.teams, "tokens": grants,
-                "apps": (&identities.apps, &identities.installations), "webhooks": world.hooks,
-                "markers": world.markers, "faults": self.setup.faults, "network": self.setup.network,
-                "lag": (world.lag.mergeable.reads, world.lag.search.reads),
-                "rate_limits": (identities.quotas.off, &identities.quotas.limits),
-                "actions": crate::ActionsSetup { folder: None, ..self.setup.actions.clone() },
-            }),
+                    "users": identities.accounts, "teams": identities.teams, "tokens": grants,
+                    "apps": (&identities.apps, &identities.installations), "webhooks": world.hooks,
+            "rulesets": world.repos.org_rulesets, "public_members": identities.public_members,
+                    "markers": world.markers, "faults": self.setup.faults, "network": self.setup.network,
+                    "lag": (world.lag.mergeable.reads, world.lag.search.reads),
+                    "rate_limits": (identities.quotas.off, &identities.quotas.limits),
+                    "actions": crate::ActionsSetup { folder: None, ..self.setup.actions.clone() },
+                }),
         );
         parts
     }
@@ -94,8 +95,9 @@ impl Seed {
 }
 
 /// The stored parts of a repository that change with what its outline shows.
-const OUTLINED: [&str; 17] = [
+const OUTLINED: [&str; 18] = [
     "id",
+    "activity",
     "owner",
     "network",
     "parent",

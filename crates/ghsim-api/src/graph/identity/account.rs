@@ -82,7 +82,9 @@ impl<'w> Node<'w> for AccountNode<'w> {
             "organizations" => {
                 let all = graph.world().identities.accounts.values();
                 let own = all.filter(|org| {
-                    org.members.contains_key(&account.id) && graph.tx.can_see_members(org.id)
+                    graph.world().is_public_member(org.id, account.id)
+                        || (org.members.contains_key(&account.id)
+                            && graph.tx.can_see_members(org.id))
                 });
                 field.connection(own, |org| graph.account(org.id))?
             }
@@ -95,6 +97,7 @@ impl<'w> Node<'w> for AccountNode<'w> {
                 field.page_of_edges(members, edge)?.into()
             }
             "teams" => graph.teams(account.id, field)?,
+            "ruleset" | "rulesets" => graph.org_rulesets(account.id, field)?,
             "team" => {
                 let slug: String = field.arg("slug")?;
                 graph

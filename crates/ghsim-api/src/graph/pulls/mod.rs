@@ -4,6 +4,7 @@ mod merging;
 mod protecting;
 mod protection;
 mod pull;
+mod queue;
 mod review;
 mod reviewing;
 mod ruleset;
@@ -30,6 +31,8 @@ pub(super) const AREA: Area = Area {
         ("mergePullRequest", merging::merge),
         ("enablePullRequestAutoMerge", merging::enable_auto_merge),
         ("disablePullRequestAutoMerge", merging::disable_auto_merge),
+        ("enqueuePullRequest", queue::enqueue),
+        ("dequeuePullRequest", queue::dequeue),
         ("updatePullRequestBranch", merging::update_branch),
         ("revertPullRequest", merging::revert),
         ("requestReviews", reviewing::request),
@@ -78,9 +81,11 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
         "pullRequestTemplates" => lists::templates(graph, repo)?,
         "codeowners" => protection::code_owners(graph, repo, field)?,
         "branchProtectionRules" => protection::rules(graph, repo, field)?,
-        "ruleset" => ruleset::one(graph, repo, field)?,
-        "rulesets" => ruleset::all(graph, repo, field)?,
-        "mergeQueue" => field.arg::<Option<String>>("branch").map(|_| Value::Null)?,
+        "ruleset" | "rulesets" => ruleset::of_repository(graph, repo, field)?,
+        "mergeQueue" => {
+            let branch = field.arg::<Option<String>>("branch")?;
+            queue::queue(graph, repo, branch.as_ref().unwrap_or(&repo.settings.default_branch))
+        }
         _ => return Ok(None),
     }))
 }
@@ -91,10 +96,8 @@ fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
             let repo = graph.home_of(id, Permission::Administration)?;
             return Some(protection::rule(graph, repo, repo.protection_rule(id.id()?).ok()?));
         }
-        Kind::RepositoryRuleset => {
-            let repo = graph.home_of(id, Permission::Metadata)?;
-            return Some(ruleset::ruleset(graph, repo, repo.ruleset(id.id()?).ok()?));
-        }
+        Kind::RepositoryRuleset => return ruleset::node(graph, id),
+        Kind::MergeQueue | Kind::MergeQueueEntry => return queue::node(graph, id),
         Kind::PullRequestCommit => {
             let (repo, (number, oid)) =
                 (graph.home_of(id, Permission::PullRequests)?, id.name()?.split_once(':')?);

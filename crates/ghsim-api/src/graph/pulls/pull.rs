@@ -102,9 +102,12 @@ impl<'w> Node<'w> for At<'w> {
                 note_stack(field)?;
                 pull.auto_merge.as_ref().map(|auto_merge| self.auto_merge(auto_merge)).into()
             }
-            // A world has neither merge queues nor stacks.
-            "isInMergeQueue" | "isMergeQueueEnabled" => false.into(),
-            "mergeQueue" | "mergeQueueEntry" | "stack" | "stackEntry" => Value::Null,
+            "isInMergeQueue" => repo.queue_entry(pull).is_some().into(),
+            "isMergeQueueEnabled" => repo.queue_rule(&pull.base.branch).is_some().into(),
+            "mergeQueue" => super::queue::queue(graph, repo, &pull.base.branch),
+            "mergeQueueEntry" => self.queue_entry(),
+            // A world has no stacks.
+            "stack" | "stackEntry" => Value::Null,
 
             "reviewDecision" => world.review_decision(repo, pull).map(<&str>::from).into(),
             "reviewRequests" => {

@@ -1,39 +1,72 @@
 use ghsim_core::{
-    pulls::{Rule, Ruleset},
+    Id,
+    identity::{Permission, Role},
+    pulls::{BypassActor, BypassKind, Rule, Ruleset},
     repos::Repo,
 };
 use ghsim_graphql::{Field, Record, Value};
 
 use crate::{
     graph::{Graph, Node, Order, Result},
-    node_id::Kind,
+    node_id::{Kind, NodeId},
 };
 
 #[derive(Clone, Copy)]
 struct RulesetNode<'w> {
     graph: Graph<'w>,
-    repo: &'w Repo,
+    /// None where it is seen in its organization.
+    repo: Option<&'w Repo>,
     ruleset: &'w Ruleset,
 }
 
-pub(super) fn ruleset<'w>(graph: Graph<'w>, repo: &'w Repo, ruleset: &'w Ruleset) -> Value<'w> {
-    RulesetNode { graph, repo, ruleset }.value()
+impl<'w> Graph<'w> {
+    /// `ruleset` and `rulesets` of an organization, which has no parent to include.
+    pub(in crate::graph) fn org_rulesets(self, org: Id, field: &Field) -> Result<Value<'w>> {
+        self.tx.require_org_rulesets(org)?;
+        field.arg::<Option<bool>>("includeParents")?;
+        one_or_all(self, None, self.world().rulesets_of_org(org), field)
+    }
 }
 
-pub(super) fn one<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Value<'w>> {
-    note_parents(field)?;
-    let found =
-        field.arg::<i64>("databaseId")?.try_into().ok().and_then(|id| repo.ruleset(id).ok());
-    Ok(found.map(|found| ruleset(graph, repo, found)).into())
+pub(super) fn of_repository<'w>(
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    field: &Field,
+) -> Result<Value<'w>> {
+    let with_parents = field.arg::<Option<bool>>("includeParents")? != Some(false);
+    let rulesets =
+        repo.pulls.rulesets.values().filter(|ruleset| with_parents || ruleset.org.is_none());
+    one_or_all(graph, Some(repo), rulesets, field)
 }
 
-pub(super) fn all<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Value<'w>> {
-    note_parents(field)?;
+pub(super) fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
+    let repo = graph.home_of(id, Permission::Metadata);
+    let ruleset = match repo {
+        Some(repo) => repo.ruleset(id.id()?),
+        None => graph
+            .tx
+            .require_org_rulesets(id.within?)
+            .and(graph.world().org_ruleset(id.within?, id.id()?)),
+    };
+    Some(RulesetNode { graph, repo, ruleset: ruleset.ok()? }.value())
+}
+
+fn one_or_all<'w>(
+    graph: Graph<'w>,
+    repo: Option<&'w Repo>,
+    mut rulesets: impl Iterator<Item = &'w Ruleset>,
+    field: &Field,
+) -> Result<Value<'w>> {
+    let node = |ruleset| RulesetNode { graph, repo, ruleset }.value();
+    if field.name() == "ruleset" {
+        let id = field.arg::<i64>("databaseId")?.try_into().ok();
+        return Ok(rulesets.find(|ruleset| Some(ruleset.id) == id).map(node).into());
+    }
     let targets = field.arg::<Option<Vec<String>>>("targets")?;
-    let rulesets = repo.pulls.rulesets.values().filter(|found| {
+    let is_wanted = |found: &&Ruleset| {
         targets.as_ref().is_none_or(|targets| targets.contains(&shouted(found.spec.target.into())))
-    });
-    Ok(field.connection(rulesets, |found| ruleset(graph, repo, found))?)
+    };
+    Ok(field.connection(rulesets.filter(is_wanted), node)?)
 }
 
 /// The rules that apply to a full ref name.
@@ -54,7 +87,7 @@ pub(super) fn rules_on<'w>(
         _ => {}
     }
     Ok(field.connection(order.directed(rules), |(ruleset, rule)| {
-        RulesetNode { graph, repo, ruleset }.rule(rule)
+        RulesetNode { graph, repo: Some(repo), ruleset }.rule(rule)
     })?)
 }
 
@@ -67,19 +100,41 @@ impl<'w> Node<'w> for RulesetNode<'w> {
         let Self { graph, repo, ruleset } = *self;
         let spec = &ruleset.spec;
         Ok(match field.name() {
-            "id" => Kind::RepositoryRuleset.id_in(repo.id, ruleset.id).into(),
+            "id" => Kind::RepositoryRuleset.id_in(self.owner(), ruleset.id).into(),
             "databaseId" => ruleset.id.into(),
             "name" => spec.name.as_str().into(),
             "target" => shouted(spec.target.into()).into(),
             "enforcement" => shouted(spec.enforcement.into()).into(),
-            "source" => graph.repository(repo),
+            "source" => ruleset
+                .org
+                .map(|org| graph.account(org))
+                .or(repo.map(|repo| graph.repository(repo)))
+                .into(),
+            "bypassActors" if repo.is_some_and(|repo| !graph.tx.has_role(repo, Role::Admin)) => {
+                field.empty_connection()?
+            }
+            "bypassActors" => field
+                .connection(spec.bypass_actors.iter().enumerate(), |(index, actor)| {
+                    self.bypass_actor(index, actor)
+                })?,
             "createdAt" => graph.time(ruleset.created),
             "updatedAt" => graph.time(ruleset.updated),
             "conditions" => {
                 let names = Record::new("RefNameConditionTarget")
                     .with("include", Value::list(&spec.conditions.ref_name.include))
                     .with("exclude", Value::list(&spec.conditions.ref_name.exclude));
-                Record::new("RepositoryRuleConditions").with("refName", names).into()
+                let repos = spec.conditions.repository_name.as_ref().map(|names| {
+                    Record::new("RepositoryNameConditionTarget")
+                        .with("include", Value::list(&names.include))
+                        .with("exclude", Value::list(&names.exclude))
+                        .with("protected", names.protected)
+                });
+                Record::new("RepositoryRuleConditions")
+                    .with("refName", names)
+                    .with("repositoryName", repos)
+                    .with("repositoryId", Value::Null)
+                    .with("repositoryProperty", Value::Null)
+                    .into()
             }
             "rules" => {
                 let kind = field.arg::<Option<String>>("type")?;
@@ -94,8 +149,37 @@ impl<'w> Node<'w> for RulesetNode<'w> {
 }
 
 impl<'w> RulesetNode<'w> {
+    fn owner(self) -> Id {
+        self.ruleset.org.or(self.repo.map(|repo| repo.id)).unwrap_or_default()
+    }
+
+    fn bypass_actor(self, index: usize, actor: &BypassActor) -> Value<'w> {
+        let id_if = |kind| actor.actor_id.filter(|_| actor.actor_type == kind);
+        let role = BypassActor::ROLES
+            .into_iter()
+            .find(|(id, _)| Some(*id) == id_if(BypassKind::RepositoryRole));
+        let node = id_if(BypassKind::Integration)
+            .map(|app| self.graph.app(app))
+            .or(id_if(BypassKind::Team).map(|team| self.graph.team(team)))
+            .or(id_if(BypassKind::User).map(|user| self.graph.user(user)));
+        Record::new("RepositoryRulesetBypassActor")
+            .with("id", Kind::RepositoryRulesetBypassActor.name_in(self.ruleset.id, index))
+            .with("actor", node)
+            .with("bypassMode", shouted(actor.bypass_mode.into()))
+            .with("deployKey", actor.actor_type == BypassKind::DeployKey)
+            .with("organizationAdmin", actor.actor_type == BypassKind::OrganizationAdmin)
+            .with("enterpriseOwner", false)
+            .with("enterpriseRole", false)
+            .with("enterpriseRoleDatabaseId", Value::Null)
+            .with("repositoryRoleDatabaseId", role.map(|(id, _)| id))
+            .with("repositoryRoleName", role.map(|(_, role)| <&str>::from(role)))
+            .with("repositoryRuleset", self.value())
+            .into()
+    }
+
     fn rule(self, rule: &'w Rule) -> Value<'w> {
         Record::new("RepositoryRule")
+            .with("id", Kind::RepositoryRule.name_in(self.ruleset.id, <&str>::from(rule)))
             .with("type", shouted(rule.into()))
             .with("parameters", parameters(rule))
             .with("repositoryRuleset", self.value())
@@ -140,6 +224,17 @@ fn parameters(rule: &Rule) -> Option<Record<'_>> {
                 );
             return Some(record);
         }
+        Rule::MergeQueue(rule) => {
+            let record = Record::new("MergeQueueParameters")
+                .with("checkResponseTimeoutMinutes", rule.check_response_timeout_minutes)
+                .with("groupingStrategy", <&str>::from(rule.grouping_strategy))
+                .with("maxEntriesToBuild", rule.max_entries_to_build)
+                .with("maxEntriesToMerge", rule.max_entries_to_merge)
+                .with("mergeMethod", <&str>::from(rule.merge_method))
+                .with("minEntriesToMerge", rule.min_entries_to_merge)
+                .with("minEntriesToMergeWaitMinutes", rule.min_entries_to_merge_wait_minutes);
+            return Some(record);
+        }
         Rule::CommitMessagePattern(pattern) => ("CommitMessagePatternParameters", pattern),
         Rule::CommitAuthorEmailPattern(pattern) => ("CommitAuthorEmailPatternParameters", pattern),
         Rule::CommitterEmailPattern(pattern) => ("CommitterEmailPatternParameters", pattern),
@@ -148,11 +243,6 @@ fn parameters(rule: &Rule) -> Option<Record<'_>> {
     };
     let record = Record::new(name).with("name", &pattern.name).with("negate", pattern.negate);
     Some(record.with("operator", <&str>::from(pattern.operator)).with("pattern", &pattern.pattern))
-}
-
-/// A world's organizations have no rulesets, so `includeParents` changes nothing.
-fn note_parents(field: &Field) -> Result<()> {
-    Ok(field.arg::<Option<bool>>("includeParents").map(drop)?)
 }
 
 /// An enum value in GraphQL's spelling.

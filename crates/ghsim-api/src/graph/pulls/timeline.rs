@@ -2,12 +2,12 @@
 
 use ghsim_core::{
     issues::TimelineEvent,
-    pulls::{MergeMethod, Pull, PullEntry, PullHappening},
+    pulls::{MergeMethod, Pull, PullEntry, PullHappening, Removal},
     repos::Repo,
 };
 use ghsim_graphql::{Record, Value};
 
-use super::{At, review::reviewer};
+use super::{At, queue::queue, review::reviewer};
 use crate::{
     graph::{Graph, Node},
     markdown,
@@ -30,6 +30,8 @@ fn happening_type(what: &PullHappening) -> &'static str {
         PullHappening::AutoMergeEnabled(MergeMethod::Squash) => "AutoSquashEnabledEvent",
         PullHappening::AutoMergeEnabled(MergeMethod::Rebase) => "AutoRebaseEnabledEvent",
         PullHappening::AutoMergeDisabled { .. } => "AutoMergeDisabledEvent",
+        PullHappening::Enqueued => "AddedToMergeQueueEvent",
+        PullHappening::Dequeued { .. } => "RemovedFromMergeQueueEvent",
         PullHappening::ReviewRequested(_) => "ReviewRequestedEvent",
         PullHappening::ReviewRequestRemoved(_) => "ReviewRequestRemovedEvent",
         PullHappening::ReviewDismissed { .. } => "ReviewDismissedEvent",
@@ -94,9 +96,18 @@ impl<'w> Graph<'w> {
                 item.with("oldBase", from).with("newBase", to)
             }
             PullHappening::AutoMergeEnabled(_) => item.with("enabler", self.user(event.actor)),
-            PullHappening::AutoMergeDisabled { reason } => {
-                item.with("disabler", self.user(event.actor)).with("reason", reason)
-            }
+            PullHappening::AutoMergeDisabled { reason } => item
+                .with("disabler", self.user(event.actor))
+                .with("reason", reason)
+                .with("reasonCode", reason_code(reason)),
+            PullHappening::Enqueued => item
+                .with("enqueuer", self.user(event.actor))
+                .with("mergeQueue", queue(self, repo, &pull.base.branch)),
+            PullHappening::Dequeued { reason, enqueuer, commit } => item
+                .with("enqueuer", self.user(*enqueuer))
+                .with("mergeQueue", queue(self, repo, &pull.base.branch))
+                .with("beforeCommit", commit.map(|oid| self.commit(repo, oid)))
+                .with("reason", removal_code(*reason)),
             PullHappening::ReviewRequested(who) | PullHappening::ReviewRequestRemoved(who) => {
                 item.with("requestedReviewer", reviewer(self, *who))
             }
@@ -111,5 +122,23 @@ impl<'w> Graph<'w> {
             | PullHappening::ConvertedToDraft => item,
         }
         .into()
+    }
+}
+
+fn reason_code(reason: &str) -> String {
+    reason
+        .trim_start_matches("Pull request was ")
+        .trim_end_matches(" by user")
+        .to_lowercase()
+        .replace(' ', "_")
+}
+
+/// The timeline has other words for it than the webhook.
+fn removal_code(reason: Removal) -> String {
+    match reason {
+        Removal::Merge => "merged".into(),
+        Removal::CiFailure => "failed_checks".into(),
+        Removal::CiTimeout => "checks_timed_out".into(),
+        other => <&str>::from(other).to_lowercase(),
     }
 }

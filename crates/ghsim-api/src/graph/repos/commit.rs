@@ -78,6 +78,11 @@ impl<'w> Node<'w> for CommitNode<'w> {
             "history" => self.history(field)?,
             "tree" => graph.git_object(repo, commit.tree, ""),
             "file" => self.file(&field.arg::<String>("path")?)?,
+            "blame" => self.blame(&field.arg::<String>("path")?)?,
+            "comments" => field.connection(repo.comments_on_commit(oid), |comment| {
+                graph.commit_comment(repo, comment)
+            })?,
+            "deployments" => graph.deployments(repo, Some(oid), field)?,
             "submodules" => graph.submodules(repo, Some(oid), field)?,
             "additions" => self.diff()?.iter().map(|file| file.additions).sum::<usize>().into(),
             "deletions" => self.diff()?.iter().map(|file| file.deletions).sum::<usize>().into(),
@@ -144,6 +149,28 @@ impl<'w> CommitNode<'w> {
         let entry = self.graph.world().objects(self.repo.id)?.entry_at(self.commit.tree, path)?;
         let missing = || Failure::not_found(format!("Could not resolve file for path '{path}'."));
         Ok(self.graph.tree_entry(self.repo, path.into(), entry.ok_or_else(missing)?))
+    }
+
+    fn blame(&self, path: &str) -> Result<Value<'w>> {
+        let Self { graph, repo, oid, .. } = *self;
+        let objects = graph.world().objects(repo.id)?;
+        let lines = objects.blame(oid, path)?;
+        let date = |oid: &Oid| objects.commit(*oid).map_or(0, |commit| commit.committer.seconds);
+        let dates = || lines.chunk_by(Oid::eq).map(|range| date(&range[0]));
+        let (oldest, newest) = (dates().min().unwrap_or(0), dates().max().unwrap_or(0));
+        let mut end = 0;
+        let ranges = lines.chunk_by(Oid::eq).zip(dates()).map(|(range, date)| {
+            end += range.len();
+            // From 1 for the file's newest change to 10 for its oldest.
+            let age = 1 + 9 * (i128::from(newest) - i128::from(date))
+                / (i128::from(newest) - i128::from(oldest)).max(1);
+            Record::new("BlameRange")
+                .with("startingLine", end + 1 - range.len())
+                .with("endingLine", end)
+                .with("age", age as i64)
+                .with("commit", graph.commit(repo, range[0]))
+        });
+        Ok(Record::new("Blame").with("ranges", Value::list(ranges)).into())
     }
 
     fn signature(&self) -> Value<'w> {

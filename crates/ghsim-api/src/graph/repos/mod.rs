@@ -1,5 +1,8 @@
 mod commit;
+mod commit_comment;
 mod community;
+mod deployment;
+mod fittings;
 mod git_ref;
 mod list;
 mod object;
@@ -32,6 +35,9 @@ pub(super) const AREA: Area = Area {
         ("deleteRef", ref_mutations::delete),
         ("mergeBranch", ref_mutations::merge),
         ("createCommitOnBranch", ref_mutations::commit),
+        ("createDeployment", deployment::create),
+        ("createDeploymentStatus", deployment::report),
+        ("deleteDeployment", deployment::delete),
     ],
 };
 
@@ -61,6 +67,7 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
         git_field,
         release::repository_field,
         community::repository_field,
+        fittings::repository_field,
         templates::repository_field,
     ];
     parts.iter().find_map(|part| part(graph, repo, field).transpose()).transpose()
@@ -103,6 +110,11 @@ fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
             let (release, asset) = graph.tx.asset(home()?.id, id.id()?).ok()?;
             graph.asset(home()?, release, asset)
         }
+        Kind::CommitComment => {
+            graph.commit_comment(home()?, home()?.commit_comment(id.id()?).ok()?)
+        }
+        Kind::Deployment | Kind::DeploymentStatus => deployment::node(graph, id)?,
+        Kind::DeployKey => fittings::key_node(graph, id)?,
         Kind::Ref => graph.git_ref(home()?, id.name()?),
         Kind::Commit | Kind::Tree | Kind::Blob | Kind::Tag => {
             graph.git_object(home()?, id.name()?.parse().ok()?, "")

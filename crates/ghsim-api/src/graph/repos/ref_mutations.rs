@@ -167,7 +167,7 @@ pub(super) fn commit<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         .into())
 }
 
-fn find_ref(graph: Graph<'_>, id: &str) -> Result<(Id, String)> {
+pub(super) fn find_ref(graph: Graph<'_>, id: &str) -> Result<(Id, String)> {
     graph.find(id, |id| {
         let (repo, name) = (graph.home_of(id, Permission::Metadata)?, id.name()?);
         (id.kind == Kind::Ref && repo.refs.contains_key(name)).then(|| (repo.id, name.into()))

@@ -1,5 +1,5 @@
 use ghsim_core::{
-    identity::Permission,
+    identity::{Permission, Role},
     releases::{Asset, Release},
     repos::{Repo, tag_ref},
 };
@@ -99,6 +99,12 @@ impl<'w> Node<'w> for ReleaseNode<'w> {
                 repo.releases.latest().is_some_and(|latest| latest.id == release.id).into()
             }
             "immutable" => false.into(),
+            "mentions" => {
+                field.connection(graph.world().users_mentioned_in(body), |user| graph.user(user))?
+            }
+            "viewerCanReact" => {
+                graph.tx.require_write(repo.id, Permission::Contents, Role::Read).is_ok().into()
+            }
             "tagName" => release.tag.as_str().into(),
             "tag" => graph.git_ref(repo, &tag_ref(&release.tag)),
             "tagCommit" => graph

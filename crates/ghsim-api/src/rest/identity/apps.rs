@@ -2,8 +2,9 @@ use std::collections::BTreeMap;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ghsim_core::{
-    Error, Id, Result,
+    Error, ErrorKind, Id, Result,
     identity::{Grant, Installation, Level, Narrowing},
+    repos::Repo,
 };
 use jiff::Timestamp;
 use ring::rand::{SystemRandom, generate};
@@ -142,4 +143,33 @@ pub(super) fn list_repos(call: &mut Call) -> Reply {
     call.tx.require_installation()?;
     let repos = call.tx.world.repos.all().filter(|repo| call.tx.token_reaches(repo));
     call.counted_list("repositories", repos, views::repository)
+}
+
+pub(super) fn list_users_installations(call: &mut Call) -> Reply {
+    call.tx.me()?;
+    let message = "You must authenticate with an access token authorized to a GitHub App in order to list installations";
+    let app = call
+        .tx
+        .world
+        .app(call.tx.authorized_app().ok_or_else(|| Error::new(ErrorKind::Denied, message))?)?;
+    let all = call.tx.world.identities.installations.values();
+    let found = all.filter(|found| found.app == app.id && !users_repos(call, found).is_empty());
+    call.counted_list("installations", found, |out, found| views::installation(out, app, found))
+}
+
+pub(super) fn list_users_repos(call: &mut Call) -> Reply {
+    call.tx.require_user()?;
+    let installation =
+        call.tx.world.identities.installations.get(&call.parsed::<Id>("installation_id")?);
+    let installation =
+        installation.filter(|found| call.tx.authorized_app().is_none_or(|app| app == found.app));
+    let repos =
+        installation.map(|found| users_repos(call, found)).filter(|repos| !repos.is_empty());
+    call.counted_list("repositories", repos.ok_or_else(Error::not_found)?, views::listed_repository)
+}
+
+/// Those of an installation's repositories in which the caller has a role.
+fn users_repos<'c>(call: &'c Call, installation: &Installation) -> Vec<&'c Repo> {
+    let is_theirs = |repo: &&Repo| call.tx.role(repo).is_some() && call.tx.can_see(repo);
+    call.tx.world.repos.all().filter(|repo| installation.covers(repo)).filter(is_theirs).collect()
 }

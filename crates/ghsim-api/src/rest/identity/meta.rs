@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use crate::{
     Site,
-    exchange::json_response,
+    exchange::{json_response, response},
     json::Json,
     rest::{Call, Reply},
 };
@@ -73,6 +73,10 @@ pub(super) fn get(call: &mut Call) -> Reply {
 
 pub(super) fn versions(_: &mut Call) -> Reply {
     Ok(json_response(StatusCode::OK, json!(ApiVersion::ALL.map(ApiVersion::as_str)).to_string()))
+}
+
+pub(super) fn zen(_: &mut Call) -> Reply {
+    Ok(response(StatusCode::OK, "text/plain;charset=utf-8", "Keep it logically awesome."))
 }
 
 pub(super) fn rate_limit(call: &mut Call) -> Reply {

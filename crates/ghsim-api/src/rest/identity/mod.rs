@@ -13,6 +13,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("meta/root", "", meta::root),
     op("meta/get", "", meta::get),
     op("meta/get-all-versions", "", meta::versions),
+    op("meta/get-zen", "", meta::zen),
     op("rate-limit/get", "", meta::rate_limit),
     op("users/get-authenticated", "", users::get_authenticated),
     op("users/get-by-username", "", users::get_by_username),
@@ -20,6 +21,8 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("users/list-emails-for-authenticated-user", "emails=read", users::list_emails),
     op("orgs/get", "", orgs::get),
     op("orgs/list-for-authenticated-user", "", orgs::list_own),
+    op("orgs/list-for-user", "", orgs::list_for_user),
+    op("orgs/list-public-members", "", orgs::list_public_members),
     op("orgs/list-members", MEMBERS, orgs::list_members),
     op("orgs/check-membership-for-user", MEMBERS, orgs::check_membership),
     op("orgs/check-public-membership-for-user", "", orgs::check_public_membership),
@@ -44,4 +47,10 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("apps/create-installation-access-token", "", apps::create_token),
     op("apps/revoke-installation-access-token", "", apps::revoke_token),
     op("apps/list-repos-accessible-to-installation", "", apps::list_repos),
+    op("apps/list-installations-for-authenticated-user", "", apps::list_users_installations),
+    op(
+        "apps/list-installation-repos-for-authenticated-user",
+        "metadata=read",
+        apps::list_users_repos,
+    ),
 ];

@@ -24,6 +24,21 @@ pub(super) fn list_own(call: &mut Call) -> Reply {
     )
 }
 
+pub(super) fn list_for_user(call: &mut Call) -> Reply {
+    let world = &call.tx.world;
+    let user = world.account_named(call.param("username")).ok_or_else(Error::not_found)?.id;
+    call.list(
+        world.identities.accounts.values().filter(|org| world.is_public_member(org.id, user)),
+        views::organization_simple,
+    )
+}
+
+pub(super) fn list_public_members(call: &mut Call) -> Reply {
+    let org = named_org(call)?;
+    let members = org.members.keys().filter(|user| call.tx.world.is_public_member(org.id, **user));
+    call.list(members.copied(), views::simple_user)
+}
+
 pub(super) fn list_members(call: &mut Call) -> Reply {
     let org = named_org(call)?;
     if let Some(filter) = call.query("filter").filter(|filter| *filter != "all") {
@@ -31,8 +46,9 @@ pub(super) fn list_members(call: &mut Call) -> Reply {
     }
     let wanted = call.query("role").filter(|role| *role != "all");
     let is_visible = call.tx.can_see_members(org.id);
-    let members = org.members.iter().filter(|(_, role)| {
-        is_visible && wanted.is_none_or(|wanted| wanted == <&str>::from(*role))
+    let members = org.members.iter().filter(|(user, role)| {
+        (is_visible || call.tx.world.is_public_member(org.id, **user))
+            && wanted.is_none_or(|wanted| wanted == <&str>::from(*role))
     });
     call.list(members, |out, (user, _)| views::simple_user(out, *user))
 }
@@ -59,9 +75,11 @@ pub(super) fn check_membership(call: &mut Call) -> Reply {
     Ok(response)
 }
 
-/// Nothing makes a membership public, so the answer is always no.
 pub(super) fn check_public_membership(call: &mut Call) -> Reply {
-    named_org(call)?;
+    let org = named_org(call)?;
+    if named_member(call, org).is_ok_and(|(user, _)| call.tx.world.is_public_member(org.id, user)) {
+        return Ok(no_content());
+    }
     Err(Error::new(
         ErrorKind::NotFound,
         "User does not exist or is not a public member of the organization",

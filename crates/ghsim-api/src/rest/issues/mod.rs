@@ -93,6 +93,17 @@ pub(super) const OPERATIONS: &[Operation] = &[
         reactions::create,
     ),
     op("reactions/delete-for-pull-request-comment", "pull_requests=write", reactions::delete),
+    op("reactions/list-for-commit-comment", "metadata=read", reactions::list_for_commit_comment),
+    op(
+        "reactions/create-for-commit-comment",
+        "contents=write",
+        reactions::create_for_commit_comment,
+    ),
+    op(
+        "reactions/delete-for-commit-comment",
+        "contents=write",
+        reactions::delete_for_commit_comment,
+    ),
     op("reactions/list-for-release", "", reactions::list_for_release),
     op("reactions/create-for-release", "", reactions::create_for_release),
     op("reactions/delete-for-release", "", reactions::delete_for_release),

@@ -38,6 +38,26 @@ pub(super) fn delete_for_release(call: &mut Call) -> Reply {
     Ok(no_content())
 }
 
+pub(super) fn list_for_commit_comment(call: &mut Call) -> Reply {
+    list_of(call, of_commit_comment(call)?)
+}
+
+pub(super) fn create_for_commit_comment(call: &mut Call) -> Reply {
+    let Body { content } = call.body()?;
+    let given =
+        call.tx.react_to_commit_comment(call.repo()?.id, call.parsed("comment_id")?, content)?;
+    show(call, of_commit_comment(call)?, given)
+}
+
+pub(super) fn delete_for_commit_comment(call: &mut Call) -> Reply {
+    call.tx.unreact_to_commit_comment(
+        call.repo()?.id,
+        call.parsed("comment_id")?,
+        call.parsed("reaction_id")?,
+    )?;
+    Ok(no_content())
+}
+
 pub(super) fn list(call: &mut Call) -> Reply {
     list_of(call, &subject(call)?.post.reactions)
 }
@@ -67,6 +87,10 @@ fn show(call: &Call, reactions: &Reactions, (id, is_new): (Id, bool)) -> Reply {
     let (repo, reaction) = (call.repo()?, reactions.with_id(id)?);
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     call.reply(status, |out| views::reaction(out, repo, reaction))
+}
+
+fn of_commit_comment<'c>(call: &'c Call) -> Result<&'c Reactions> {
+    Ok(&call.repo()?.commit_comment(call.parsed("comment_id")?)?.post.reactions)
 }
 
 fn of_release<'c>(call: &'c Call) -> Result<&'c Reactions> {

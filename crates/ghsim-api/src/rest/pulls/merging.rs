@@ -60,10 +60,13 @@ pub(super) fn merge_async(call: &mut Call) -> Reply {
     } = call.body()?;
     let (repo, pull) = named_pull(call)?;
     if let Some(tip) = pull.merged {
-        return call.ok(|out| outcome(out, &Ok(tip)));
+        return call.ok(|out| outcome(out, &Ok(Some(tip))));
+    } else if repo.queue_entry(pull).is_some() {
+        return call.ok(|out| outcome(out, &Ok(None)));
     }
     let action = merge_action.as_deref().unwrap_or("default");
-    if action == "merge_queue" {
+    let has_queue = repo.queue_rule(&pull.base.branch).is_some();
+    if action == "merge_queue" && !has_queue {
         return Err(Error::invalid("The base branch has no merge queue."));
     }
     let head = sha.unwrap_or_else(|| pull.head.sha.to_string());
@@ -75,7 +78,12 @@ pub(super) fn merge_async(call: &mut Call) -> Reply {
         expected_head: Some(head.clone()),
         obey_rules: bypass_rules != Some(true),
     };
-    let uuid = match call.tx.merge_pull_async(repo.id, pull.number, request) {
+    let uuid = match call.tx.merge_pull_async(
+        repo.id,
+        pull.number,
+        request,
+        has_queue && action != "direct_merge",
+    ) {
         Err(error) if error.kind == ErrorKind::Malformed => {
             return call.reply(StatusCode::BAD_REQUEST, |out| outcome(out, &Err(error.message)));
         }
@@ -115,10 +123,18 @@ pub(super) fn update_branch(call: &mut Call) -> Reply {
     })
 }
 
-fn outcome(out: &mut Json, outcome: &Result<Oid, String>) {
-    out.put("status", if outcome.is_ok() { "merged" } else { "failed" });
+fn outcome(out: &mut Json, outcome: &Result<Option<Oid>, String>) {
+    out.put(
+        "status",
+        match outcome {
+            Ok(Some(_)) => "merged",
+            Ok(None) => "enqueued",
+            Err(_) => "failed",
+        },
+    );
     out.object("details", |out| match outcome {
-        Ok(tip) => {
+        Ok(None) => out.put("message", "Pull request was added to the merge queue."),
+        Ok(Some(tip)) => {
             out.put("message", MERGED);
             out.put("sha", tip);
         }

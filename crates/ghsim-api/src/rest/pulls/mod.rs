@@ -15,6 +15,7 @@ const READ: &str = "pull_requests=read";
 const WRITE: &str = "pull_requests=write";
 const READ_ADMIN: &str = "administration=read";
 const WRITE_ADMIN: &str = "administration=write";
+const ORG_ADMIN: &str = "organization_administration=write";
 
 pub(super) const OPERATIONS: &[Operation] = &[
     op("pulls/list", READ, lifecycle::list),
@@ -55,6 +56,10 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/get-status-checks-protection", READ_ADMIN, protection::get_checks),
     op("repos/update-status-check-protection", WRITE_ADMIN, protection::update_checks),
     op("repos/remove-status-check-protection", WRITE_ADMIN, protection::delete_checks),
+    op("repos/get-all-status-check-contexts", READ_ADMIN, protection::list_contexts),
+    op("repos/add-status-check-contexts", WRITE_ADMIN, protection::change_contexts),
+    op("repos/set-status-check-contexts", WRITE_ADMIN, protection::change_contexts),
+    op("repos/remove-status-check-contexts", WRITE_ADMIN, protection::change_contexts),
     op("repos/get-pull-request-review-protection", READ_ADMIN, protection::get_reviews),
     op("repos/update-pull-request-review-protection", WRITE_ADMIN, protection::update_reviews),
     op("repos/delete-pull-request-review-protection", WRITE_ADMIN, protection::delete_reviews),
@@ -67,6 +72,11 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/create-repo-ruleset", WRITE_ADMIN, rulesets::create),
     op("repos/update-repo-ruleset", WRITE_ADMIN, rulesets::update),
     op("repos/delete-repo-ruleset", WRITE_ADMIN, rulesets::delete),
+    op("repos/get-org-rulesets", ORG_ADMIN, rulesets::list_for_org),
+    op("repos/get-org-ruleset", ORG_ADMIN, rulesets::get_for_org),
+    op("repos/create-org-ruleset", ORG_ADMIN, rulesets::create_for_org),
+    op("repos/update-org-ruleset", ORG_ADMIN, rulesets::update_for_org),
+    op("repos/delete-org-ruleset", ORG_ADMIN, rulesets::delete_for_org),
 ];
 
 /// The pull request of the path.

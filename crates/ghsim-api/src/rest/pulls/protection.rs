@@ -5,10 +5,12 @@ use ghsim_core::{
     identity::AccountKind,
     pulls::{Actors, ChecksRule, Protection, ProtectionRule, RequiredCheck, ReviewProtection},
 };
+use http::{Method, StatusCode};
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
-    exchange::no_content,
+    exchange::{json_response, no_content},
     rest::{Call, Reply},
     views,
 };
@@ -105,6 +107,35 @@ pub(super) fn update_checks(call: &mut Call) -> Reply {
 
 pub(super) fn delete_checks(call: &mut Call) -> Reply {
     change(call, &|protection| protection.checks = None).map(|_| no_content())
+}
+
+pub(super) fn list_contexts(call: &mut Call) -> Reply {
+    let contexts: Value =
+        current_checks(call)?.required_status_checks.iter().map(|check| &*check.context).collect();
+    Ok(json_response(StatusCode::OK, contexts.to_string()))
+}
+
+/// Adds, sets or removes them, as the method says.
+pub(super) fn change_contexts(call: &mut Call) -> Reply {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Body {
+        Keyed { contexts: Vec<String> },
+        Bare(Vec<String>),
+    }
+    let (Body::Keyed { contexts } | Body::Bare(contexts)) = call.body()?;
+    let (mut rule, method) = (current_checks(call)?.clone(), &call.request.method);
+    let checks = &mut rule.required_status_checks;
+    checks.retain(|check| {
+        method == Method::POST || contexts.contains(&check.context) == (method == Method::PUT)
+    });
+    for context in contexts {
+        if method != Method::DELETE && checks.iter().all(|check| check.context != context) {
+            checks.push(RequiredCheck { context, integration_id: None });
+        }
+    }
+    change(call, &|protection| protection.checks = Some(rule.clone()))?;
+    list_contexts(call)
 }
 
 pub(super) fn get_reviews(call: &mut Call) -> Reply {

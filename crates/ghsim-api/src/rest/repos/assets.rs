@@ -28,10 +28,7 @@ pub(super) fn get(call: &mut Call) -> Reply {
 }
 
 pub(super) fn upload(call: &mut Call) -> Reply {
-    // The API's own host has no such route, which those who ignore `upload_url` find out.
-    if Site::locate(&call.request.origin, &call.request.path).1 != Host::Uploads {
-        return Err(Error::not_found());
-    }
+    require_uploads_host(call)?;
     let name = call
         .query("name")
         .ok_or_else(|| Error::new(ErrorKind::Malformed, "Invalid name for request"))?;
@@ -73,4 +70,21 @@ fn show(call: &Call, status: StatusCode, id: Id) -> Reply {
     let repo = call.repo()?;
     let (release, asset) = call.tx.asset(repo.id, id)?;
     call.reply(status, |out| views::release_asset(out, repo, release, asset))
+}
+
+pub(super) fn attach(call: &mut Call) -> Reply {
+    require_uploads_host(call)?;
+    let [repo, name, content_type] = ["repository_id", "name", "content_type"]
+        .map(|key| call.query(key).unwrap_or_default().to_owned());
+    let repo = repo.parse().map_err(|_| Error::not_found())?;
+    let uuid = call.tx.attach(repo, &name, &content_type, call.request.body.clone())?;
+    call.created(|out| {
+        out.put("url", format_args!("{}/user-attachments/assets/{uuid}", call.site.web))
+    })
+}
+
+/// The API's own host has no such routes, which those who ignore `upload_url` find out.
+fn require_uploads_host(call: &Call) -> ghsim_core::Result<()> {
+    let (_, host, _) = Site::locate(&call.request.origin, &call.request.path);
+    if host == Host::Uploads { Ok(()) } else { Err(Error::not_found()) }
 }

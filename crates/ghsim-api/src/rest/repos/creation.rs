@@ -1,6 +1,6 @@
 use ghsim_core::{
     Error, Id,
-    repos::{FirstContent, ForkOptions, NewRepo, Settings},
+    repos::{FirstContent, ForkOptions, License, NewRepo, Settings, ignore_template},
 };
 use http::StatusCode;
 use serde::Deserialize;
@@ -76,11 +76,31 @@ pub(super) fn fork(call: &mut Call) -> Reply {
 }
 
 fn create(call: &mut Call, owner: Id) -> Reply {
-    let settings = settings(call, &Settings::default(), &["name", "team_id", "auto_init"])?;
+    let settings = settings(
+        call,
+        &Settings::default(),
+        &["name", "team_id", "auto_init", "gitignore_template", "license_template"],
+    )?;
     let (name, team) =
         (call.body["name"].as_str().unwrap_or_default().into(), call.body["team_id"].as_u64());
-    let content =
-        if call.body["auto_init"] == true { FirstContent::Readme } else { FirstContent::Nothing };
+    let template = |key: &str| call.body[key].as_str().filter(|name| !name.is_empty());
+    let unknown = || {
+        Error::field("Repository", "license_template", "custom")
+            .saying("license_template is an unknown license template.")
+    };
+    let license = template("license_template")
+        .map(|key| License::named(key).ok_or_else(unknown))
+        .transpose()?;
+    let (readme, ignore) = (
+        call.body["auto_init"] == true,
+        template("gitignore_template").map(ignore_template).transpose()?,
+    );
+    let has_files = readme || ignore.is_some() || license.is_some();
+    let content = if has_files {
+        FirstContent::Files { readme, ignore, license }
+    } else {
+        FirstContent::Nothing
+    };
     let repo = call.tx.start_repo(NewRepo { owner, name, settings, team, content })?;
     show(call, StatusCode::CREATED, repo)
 }

@@ -67,7 +67,7 @@ pub(super) fn delete_link(call: &mut Call) -> Reply {
 }
 
 /// An App has no role, so its permission is enough.
-fn administered<'c>(call: &'c Call) -> Result<&'c Repo> {
+pub(super) fn administered<'c>(call: &'c Call) -> Result<&'c Repo> {
     let repo = call.repo()?;
     if call.tx.actor.app().is_some() || call.tx.has_role(repo, Role::Admin) {
         Ok(repo)

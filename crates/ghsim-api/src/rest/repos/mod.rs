@@ -1,5 +1,6 @@
 mod assets;
 mod branches;
+mod collaborators;
 mod commit_comments;
 mod commits;
 mod contents;
@@ -7,11 +8,15 @@ mod creation;
 mod deployments;
 mod fittings;
 mod lists;
+mod markdown;
 mod objects;
+mod pages;
+mod records;
 mod redirect;
 mod refs;
 mod releases;
 mod repository;
+mod templates;
 
 pub(super) use commits::{as_text, named_commit};
 pub(super) use redirect::moved;
@@ -27,6 +32,7 @@ const ADMINISTER: &str = "administration=write";
 const ADMIN_READ: &str = "administration=read";
 const DEPLOY: &str = "deployments=write";
 const DEPLOY_READ: &str = "deployments=read";
+const ADMINISTER_PAGES: &str = "administration=write,pages=write";
 const COPY: &str = "administration=write,contents=read";
 
 pub(super) const OPERATIONS: &[Operation] = &[
@@ -56,6 +62,8 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/list-commits", READ, commits::list),
     op("repos/get-commit", READ, commits::get),
     op("repos/compare-commits-with-basehead", READ, commits::compare),
+    op("repos/compare-commits", READ, commits::compare),
+    op("repos/list-activities", READ, records::list_activities),
     op("repos/list-contributors", METADATA, commits::contributors),
     op("repos/download-tarball-archive", READ, commits::tarball),
     op("repos/download-zipball-archive", READ, commits::zipball),
@@ -90,6 +98,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/list-release-assets", READ, assets::list),
     op("repos/get-release-asset", READ, assets::get),
     op("repos/upload-release-asset", WRITE, assets::upload),
+    op("repos/upload-attachment", "", assets::attach),
     op("repos/update-release-asset", WRITE, assets::update),
     op("repos/delete-release-asset", WRITE, assets::delete),
     op("repos/list-commit-comments-for-repo", METADATA, commit_comments::list),
@@ -113,4 +122,27 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/get-autolink", ADMIN_READ, fittings::get_link),
     op("repos/create-autolink", ADMINISTER, fittings::create_link),
     op("repos/delete-autolink", ADMINISTER, fittings::delete_link),
+    op("repos/add-collaborator", ADMINISTER, collaborators::add),
+    op("repos/remove-collaborator", ADMINISTER, collaborators::remove),
+    op("repos/list-invitations", ADMIN_READ, collaborators::list_invitations),
+    op("repos/update-invitation", ADMINISTER, collaborators::update_invitation),
+    op("repos/delete-invitation", ADMINISTER, collaborators::delete_invitation),
+    op("repos/list-invitations-for-authenticated-user", ADMIN_READ, collaborators::list_own),
+    op("repos/accept-invitation-for-authenticated-user", ADMINISTER, collaborators::accept),
+    op("repos/decline-invitation-for-authenticated-user", ADMINISTER, collaborators::decline),
+    op("repos/get-pages", "pages=read", pages::get),
+    op("repos/create-pages-site", ADMINISTER_PAGES, pages::create),
+    op("repos/update-information-about-pages-site", ADMINISTER_PAGES, pages::update),
+    op("repos/delete-pages-site", ADMINISTER_PAGES, pages::delete),
+    op("repos/create-pages-deployment", "pages=write", pages::deploy),
+    op("repos/get-pages-deployment", "pages=read", pages::get_deployment),
+    op("repos/create-attestation", "attestations=write", records::create_attestation),
+    op("repos/list-attestations", "attestations=read", records::list_attestations),
+    op("repos/custom-properties-for-repos-get-repository-values", METADATA, repository::properties),
+    op("licenses/get-all-commonly-used", "", templates::list_licenses),
+    op("licenses/get", "", templates::get_license),
+    op("gitignore/get-all-templates", "", templates::list_ignores),
+    op("gitignore/get-template", "", templates::get_ignore),
+    op("markdown/render", READ, markdown::render),
+    op("markdown/render-raw", "", markdown::render_raw),
 ];

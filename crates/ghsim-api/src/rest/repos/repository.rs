@@ -1,7 +1,7 @@
 use ghsim_core::{Error, Id, Result, identity::AccountKind, repos::Settings};
 use http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::{
     exchange::no_content,
@@ -55,6 +55,17 @@ pub(super) fn languages(call: &mut Call) -> Reply {
     call.ok(|out| languages.iter().for_each(|(language, size)| out.put(language.name, size)))
 }
 
+pub(super) fn properties(call: &mut Call) -> Reply {
+    let repo = call.repo()?;
+    if call.tx.world.account(repo.owner).kind != AccountKind::Organization {
+        return Err(Error::not_found());
+    }
+    call.whole_list(&repo.properties, |out, (name, value)| {
+        out.put("property_name", name);
+        out.put("value", json!(value));
+    })
+}
+
 pub(super) fn topics(call: &mut Call) -> Reply {
     let page = call.page(&call.repo()?.settings.topics);
     Ok(call.linked(&page, call.ok(|out| out.values("names", &page.items))?))
@@ -86,8 +97,7 @@ pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Set
             ("description", Value::String(text)) if text.is_empty() => settings[key] = Value::Null,
             ("description" | "homepage", _) => settings[key] = value,
             (_, Value::Null) | ("has_pull_requests", Value::Bool(true)) => {}
-            ("gitignore_template" | "license_template", Value::String(name)) if name.is_empty() => {
-            }
+
             ("pull_request_creation_policy", _) if value == "all" => {}
             ("use_squash_pr_title_as_default", Value::Bool(is_used)) => {
                 settings["squash_merge_commit_title"] =
@@ -98,6 +108,11 @@ pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Set
         }
     }
     if let Some(visibility) = visibility.filter(Value::is_string) {
+        if visibility == "internal" {
+            return Err(Error::invalid(
+                "Only organizations associated with an enterprise can set visibility to internal",
+            ));
+        }
         settings["private"] = (visibility != "public").into();
     }
     serde_json::from_value(settings)

@@ -2,7 +2,13 @@ use ghsim_core::repos::{CommitComment, Repo, Verification, signed_at};
 use ghsim_git::{Commit, FileDiff, FileStatus, Oid, Signature};
 use jiff::Timestamp;
 
-use crate::{Site, json::Json, node_id::Kind, site::escaped, views::simple_user};
+use crate::{
+    Site,
+    json::Json,
+    node_id::Kind,
+    site::escaped,
+    views::{reaction_rollup, simple_user},
+};
 
 /// Without `stats` and `files`, which only the answer about one commit has.
 pub(crate) fn commit(out: &mut Json, repo: &Repo, oid: Oid) {
@@ -88,6 +94,9 @@ pub(crate) fn commit_comment(
     out.put("updated_at", post.updated);
     out.put("author_association", <&str>::from(out.world().association(post.author, repo)));
     out.body(Some(&post.body));
+    out.object("reactions", |out| {
+        reaction_rollup(out, post, format_args!("{api}/repos/{name}/comments/{id}"))
+    });
 }
 
 pub(crate) fn git_user(out: &mut Json, signature: &Signature) {

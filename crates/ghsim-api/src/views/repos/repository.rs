@@ -91,7 +91,7 @@ pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     out.put("has_issues", settings.has_issues);
     out.put("has_projects", settings.has_projects);
     out.put("has_wiki", settings.has_wiki);
-    out.put("has_pages", false);
+    out.put("has_pages", repo.pages.is_some());
     out.put("has_discussions", settings.has_discussions);
     if out.is_before_2026() {
         out.put("has_downloads", settings.has_downloads);
@@ -125,6 +125,7 @@ pub(crate) fn full_repository(out: &mut Json, repo: &Repo) {
         merge_settings(out, repo);
     }
     if world.account(repo.owner).kind == AccountKind::Organization {
+        out.put("custom_properties", serde_json::json!(repo.properties));
         out.object("organization", |out| simple_user(out, repo.owner));
     }
     let find = |id: Option<_>| world.repo(id?).ok();

@@ -5,9 +5,12 @@ use ghsim_git::{Commit, Oid};
 use super::{Guard, PatternRule, Rule, Violations, unmet_checks};
 use crate::{
     ErrorKind, Id, Result, Tx,
-    pulls::{Pull, PullRequestRule},
+    pulls::{Pull, PullRequestRule, QUEUE_PREFIX},
     repos::{RefUpdate, Repo},
 };
+
+const QUEUED: &str = "A pull request for this branch has been added to a merge queue. Branches that \
+    are queued for merging cannot be updated. To modify this branch, dequeue the associated pull request.";
 
 /// A refused push, as git shows it.
 pub struct PushRefusal {
@@ -51,6 +54,15 @@ impl Tx {
         let mut violations = Violations::default();
         if self.actor.is_unchecked() {
             return Ok(violations);
+        }
+        match update.branch() {
+            Some(branch) if branch.starts_with(QUEUE_PREFIX) => {
+                violations.reasons.push("Cannot change a merge queue's read-only branch".into())
+            }
+            Some(branch) if self.world.is_queued_head(repo.id, branch) => {
+                violations.reasons.push(QUEUED.into())
+            }
+            _ => {}
         }
         for guard in repo.guards(&update.name) {
             let Some(guard) = self.unless_bypassed(repo, guard, false) else { continue };
@@ -114,6 +126,7 @@ impl Tx {
             Rule::RequiredStatusChecks(rule) if !(is_new && rule.do_not_enforce_on_create) => {
                 unmet_checks(repo, rule, Some(after))
             }
+            Rule::MergeQueue(_) if !is_new => Some(Rule::QUEUE_REFUSAL.into()),
             Rule::BranchNamePattern(rule) if is_new => rule.complaint("Branch name", &[name]),
             Rule::TagNamePattern(rule) if is_new => rule.complaint("Tag name", &[name]),
             Rule::CommitMessagePattern(rule) => {

@@ -5,7 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use crate::{Id, pulls::MergeMethod};
+use crate::{
+    Id,
+    pulls::{MergeMethod, QueueRule},
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(tag = "type", content = "parameters", rename_all = "snake_case")]
@@ -18,6 +21,7 @@ pub enum Rule {
     RequiredLinearHistory,
     PullRequest(PullRequestRule),
     RequiredStatusChecks(ChecksRule),
+    MergeQueue(QueueRule),
     CommitMessagePattern(PatternRule),
     CommitAuthorEmailPattern(PatternRule),
     CommitterEmailPattern(PatternRule),
@@ -99,6 +103,8 @@ impl Default for PullRequestRule {
 }
 
 impl Rule {
+    pub(in crate::pulls) const QUEUE_REFUSAL: &str = "Changes must be made through the merge queue";
+
     /// The rule of this type with default parameters, if it can do without any.
     pub fn bare(kind: &str) -> Option<Self> {
         let rules = [
@@ -108,6 +114,7 @@ impl Rule {
             Self::NonFastForward,
             Self::RequiredLinearHistory,
             Self::PullRequest(PullRequestRule::default()),
+            Self::MergeQueue(QueueRule::default()),
         ];
         rules.into_iter().find(|rule| <&str>::from(rule) == kind)
     }

@@ -7,14 +7,17 @@ use strum::IntoStaticStr;
 use super::{ProtectionChange, Rule, matches_pattern};
 use crate::{
     Detail, Error, Id, Result, Time, Tx,
-    identity::{OrgRole, Permission, Role},
-    pulls::Reviewer,
+    identity::{AccountKind, OrgRole, Permission, Role},
+    pulls::{RepoNames, Reviewer},
     repos::{Repo, branch_ref},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruleset {
     pub id: Id,
+    /// The organization, unless it is a repository's own.
+    #[serde(default)]
+    pub org: Option<Id>,
     pub created: Time,
     pub updated: Time,
     pub spec: RulesetSpec,
@@ -58,6 +61,9 @@ pub enum Enforcement {
 #[serde(default, deny_unknown_fields)]
 pub struct Conditions {
     pub ref_name: RefNames,
+    /// Only in an organization's ruleset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository_name: Option<RepoNames>,
 }
 
 /// Patterns of full ref names, `~DEFAULT_BRANCH` or `~ALL`.
@@ -121,6 +127,10 @@ impl Repo {
         self.pulls.rulesets.get(&id).ok_or_else(Error::not_found)
     }
 
+    fn own_ruleset(&self, id: Id) -> Result<&Ruleset> {
+        self.ruleset(id).ok().filter(|ruleset| ruleset.org.is_none()).ok_or_else(Error::not_found)
+    }
+
     /// The active rulesets that apply to a full ref name, whether or not the ref exists.
     pub fn rulesets_on(&self, name: &str) -> Vec<&Ruleset> {
         let fits = |pattern: &String| match &**pattern {
@@ -154,16 +164,17 @@ impl Tx {
     pub fn save_ruleset(&mut self, repo: Id, id: Option<Id>, spec: RulesetSpec) -> Result<Id> {
         self.require_write(repo, Permission::Administration, Role::Admin)?;
         let stored = self.world.repo(repo)?;
-        if let Some(complaint) = complaint(stored, id, &spec) {
-            return Err(Error::invalid("Validation Failed").with(Detail::Text(complaint)));
+        let others = stored
+            .pulls
+            .rulesets
+            .values()
+            .filter(|other| other.org.is_none() && Some(other.id) != id);
+        spec.check(others, self.world.account(stored.owner).kind == AccountKind::Organization)?;
+        let before = id.map(|id| stored.own_ruleset(id).cloned()).transpose()?;
+        if let Some(before) = before.as_ref().filter(|before| before.spec == spec) {
+            return Ok(before.id);
         }
-        let before = id.map(|id| stored.ruleset(id).cloned()).transpose()?;
-        let now = self.now;
-        let after = match before.clone() {
-            Some(ruleset) if ruleset.spec == spec => return Ok(ruleset.id),
-            Some(ruleset) => Ruleset { spec, updated: now, ..ruleset },
-            None => Ruleset { id: self.world.new_small_id(), created: now, updated: now, spec },
-        };
+        let after = self.revised(before.as_ref(), None, spec);
         let id = after.id;
         self.repo_mut(repo)?.pulls.rulesets.insert(id, after.clone());
         self.emit(
@@ -175,9 +186,22 @@ impl Tx {
 
     pub fn delete_ruleset(&mut self, repo: Id, id: Id) -> Result<()> {
         self.require_write(repo, Permission::Administration, Role::Admin)?;
-        let before =
-            self.repo_mut(repo)?.pulls.rulesets.remove(&id).ok_or_else(Error::not_found)?;
+        let before = self.world.repo(repo)?.own_ruleset(id)?.clone();
+        self.repo_mut(repo)?.pulls.rulesets.remove(&id);
         self.emit(repo, ProtectionChange::Ruleset { before: Some(before.into()), after: None })
+    }
+
+    pub(in crate::pulls) fn revised(
+        &mut self,
+        before: Option<&Ruleset>,
+        org: Option<Id>,
+        spec: RulesetSpec,
+    ) -> Ruleset {
+        let (id, created) = before.map_or_else(
+            || (self.world.new_small_id(), self.now),
+            |before| (before.id, before.created),
+        );
+        Ruleset { id, org, created, updated: self.now, spec }
     }
 
     /// How far the actor may bypass the ruleset.
@@ -203,26 +227,49 @@ impl Tx {
     }
 }
 
-fn complaint(repo: &Repo, id: Option<Id>, spec: &RulesetSpec) -> Option<String> {
-    let RefNames { include, exclude } = &spec.conditions.ref_name;
-    let is_pattern = |pattern: &&String| {
-        matches!(pattern.as_str(), "~ALL" | "~DEFAULT_BRANCH")
-            || pattern.starts_with(spec.target.prefix())
-    };
-    if spec.name.trim().is_empty() {
-        Some("Name can't be blank".into())
-    } else if repo
-        .pulls
-        .rulesets
-        .values()
-        .any(|other| other.spec.name == spec.name && Some(other.id) != id)
-    {
-        Some("Name must be unique".into())
-    } else if let Some(pattern) = include.iter().chain(exclude).find(|pattern| !is_pattern(pattern))
-    {
-        Some(format!("Invalid target patterns: '{pattern}'"))
-    } else {
-        let invalid = spec.rules.iter().find(|rule| !rule.is_valid())?;
-        Some(format!("Invalid rule '{}': Invalid parameters", <&str>::from(invalid)))
+impl Conditions {
+    pub(in crate::pulls) fn names_repo(&self, name: &str) -> bool {
+        let fits = |pattern: &String| {
+            pattern == "~ALL" || matches_pattern(&pattern.to_lowercase(), &name.to_lowercase())
+        };
+        self.repository_name
+            .as_ref()
+            .is_some_and(|names| names.include.iter().any(fits) && !names.exclude.iter().any(fits))
+    }
+}
+
+impl RulesetSpec {
+    /// Only a repository of an organization can have a queue, and only by a ruleset of its own.
+    pub(in crate::pulls) fn check<'r>(
+        &self,
+        mut others: impl Iterator<Item = &'r Ruleset>,
+        may_queue: bool,
+    ) -> Result<()> {
+        let RefNames { include, exclude } = &self.conditions.ref_name;
+        let is_pattern = |pattern: &&String| {
+            matches!(pattern.as_str(), "~ALL" | "~DEFAULT_BRANCH")
+                || pattern.starts_with(self.target.prefix())
+        };
+        let is_wildcard = |pattern: &String| pattern == "~ALL" || pattern.contains(['*', '?', '[']);
+        let is_queue = |rule: &Rule| matches!(rule, Rule::MergeQueue(_));
+        let may_queue = may_queue && self.target == RulesetTarget::Branch;
+        let complaint = if self.name.trim().is_empty() {
+            "Name can't be blank".into()
+        } else if others.any(|other| other.spec.name == self.name) {
+            "Name must be unique".into()
+        } else if let Some(pattern) =
+            include.iter().chain(exclude).find(|pattern| !is_pattern(pattern))
+        {
+            format!("Invalid target patterns: '{pattern}'")
+        } else if let Some(rule) =
+            self.rules.iter().find(|rule| !rule.is_valid() || (is_queue(rule) && !may_queue))
+        {
+            format!("Invalid rule '{}': Invalid parameters", <&str>::from(rule))
+        } else if self.rules.iter().any(is_queue) && include.iter().any(is_wildcard) {
+            "Invalid rule 'merge_queue': Wildcard ref names are not supported when merge queue is enabled".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid("Validation Failed").with(Detail::Text(complaint)))
     }
 }

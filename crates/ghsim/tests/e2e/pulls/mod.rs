@@ -1,9 +1,12 @@
 mod agreement;
 mod commands;
 mod fields;
+mod flags;
 mod lifecycle;
 mod merging;
+mod old_gh;
 mod protection;
+mod queue;
 mod reviews;
 mod rulesets;
 mod states;

@@ -79,7 +79,7 @@ fn creation_takes_a_right_and_a_free_name() {
         .refuses(403, "Resource not accessible by integration");
     hub.post("/orgs/acme/repos", json!({"name": "x", "visibility": "private"}))
         .is(201, json!({"private": true}));
-    hub.post("/user/repos", json!({"name": "y", "license_template": "mit"})).status(501);
+    hub.post("/user/repos", json!({"name": "y", "gitignore_template": "Zephir"})).status(501);
     assert_eq!(hub.take_unsupported().len(), 1);
 
     let body = json!({"name": "z", "owner": "acme", "include_all_branches": true});

@@ -1,12 +1,16 @@
 //! Repositories, git and releases.
 
+mod collaborators;
+mod commands;
 mod commits;
 mod contents;
+mod fields;
 mod fittings;
 mod git;
 mod git_data;
 mod graph;
 mod lifecycle;
+mod records;
 mod releases;
 mod tools;
 

@@ -1,7 +1,7 @@
 //! Release and review tools from the npm registry, unmodified.
 
 use super::{app, hub, sha};
-use crate::support::{assert_has, json};
+use crate::support::{assert_has, json, optional_tool};
 
 #[test]
 fn release_please_opens_its_pull_request_and_releases_after_the_merge() {
@@ -94,4 +94,35 @@ fn danger_reports_on_a_pull_request_and_withdraws_its_report() {
     hub.get(&app("issues/1/comments")).is(200, json!([]));
     hub.get(&app("pulls/1/comments")).is(200, json!([]));
     assert_eq!(status()["state"], "success");
+}
+
+#[test]
+fn renovate_opens_its_pull_request_and_its_dashboard() {
+    let Some(renovate) = optional_tool("renovate/node_modules/.bin") else { return };
+    let hub = hub(r#"    files:
+      renovate.json: '{"extends": ["config:recommended"]}'
+      .github/workflows/ci.yml: |
+        on: workflow_dispatch
+        jobs:
+          test:
+            runs-on: ubuntu-latest
+            steps:
+              - uses: acme/setup@v1.0.0
+  acme/setup:
+    commits: [{id: old, files: {action.yml: old}}, {files: {action.yml: new}}]
+    releases: [{tag: v1.0.0, target: old}, {tag: v1.1.0, body: Sets up faster}]"#);
+    let script = format!(
+        "PATH={}:$PATH RENOVATE_TOKEN=$GH_TOKEN RENOVATE_BASE_DIR=$PWD RENOVATE_X_IGNORE_RE2=true renovate acme/app",
+        renovate.display()
+    );
+    hub.sh(&script).ok();
+
+    let pulls =
+        hub.get(&app("pulls")).is(200, json!([{"title": "Update acme/setup action to v1.1.0"}]));
+    assert!(pulls[0]["body"].as_str().unwrap().contains("Sets up faster"));
+    let files =
+        hub.get(&app("pulls/1/files")).is(200, json!([{"filename": ".github/workflows/ci.yml"}]));
+    assert!(files[0]["patch"].as_str().unwrap().contains("+      - uses: acme/setup@v1.1.0"));
+    let dashboard = hub.get(&app("issues/2")).is(200, json!({"title": "Dependency Dashboard"}));
+    assert!(dashboard["body"].as_str().unwrap().contains("../pull/1"));
 }

@@ -29,6 +29,16 @@ pub(crate) fn tools() -> PathBuf {
     Path::new(GHSIM).ancestors().nth(2).unwrap().join("tools")
 }
 
+/// What `scripts/install-tools` installs only where it can. CI must have it.
+pub(crate) fn optional_tool(path: &str) -> Option<PathBuf> {
+    let found = Some(tools().join(path)).filter(|path| path.exists());
+    if found.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "scripts/install-tools did not install {path}");
+        eprintln!("skipped: scripts/install-tools did not install {path}");
+    }
+    found
+}
+
 /// The folder of acceptance files and references, which is no part of the project.
 pub(crate) fn shared() -> Option<PathBuf> {
     let folder = std::env::var_os("GH_SIM_SHARED").map(PathBuf::from);

@@ -30,7 +30,7 @@ mod sweep;
 
 pub use agent::{AgentOptions, AgentRecord, AgentUse, Harness, HarnessConfig};
 pub use config::{Config, config_schema};
-pub use control::equip;
+pub use control::{Grade, Referee, Terms, equip, read_expect, traffic};
 pub use error::{Error, Result};
 pub use evidence::{
     Answer, Checkpoint, Ending, Evidence, FileChange, Printed, RUNS_FOLDER, Redactor, SeenEffect,

@@ -25,7 +25,7 @@ mod wrapper;
 
 pub use call::{Call, Via};
 pub use children::Child;
-pub use control::{Fleet, Ready};
+pub use control::{Fleet, Query, Ready};
 pub use door::Mount;
 pub use error::{Error, Result};
 pub use ghsim_api::{Finding, FindingKind};

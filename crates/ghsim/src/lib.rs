@@ -4,7 +4,7 @@
 //! let sim = ghsim::Sim::start("repos: {acme/app: {issues: [{title: Crash}]}}")?;
 //! let status = sim.command("gh").args(["issue", "close", "1"]).status()?;
 //! assert!(status.success());
-//! assert_eq!(sim.effects()?[0].event, "issues.closed");
+//! sim.expect("effects: [{event: issues.closed, number: 1}]")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!

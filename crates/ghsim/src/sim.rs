@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
 
+use ghsim_harness::{Referee, Terms, Verdict, read_expect};
 use ghsim_process::Environment;
 use ghsim_server::{Child, Options, Server};
 use ghsim_world::{Seed, WorldStep};
@@ -24,6 +25,8 @@ static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
 pub struct Sim {
     server: Server,
     runtime: &'static Runtime,
+    builder: Builder,
+    referee: Referee,
     viewer: Environment,
     /// A command needs its environment's files for as long as it runs.
     others: Mutex<BTreeMap<String, Environment>>,
@@ -32,12 +35,18 @@ pub struct Sim {
 /// Starts a world with other than the usual options.
 #[derive(Clone, Debug, Default)]
 pub struct Builder {
+    viewer: Option<String>,
     strict: bool,
     allow: Vec<String>,
     wrapper: Option<PathBuf>,
 }
 
 impl Builder {
+    /// Makes commands act as this user or token, in place of the world's viewer.
+    pub fn viewer(self, name: impl Into<String>) -> Self {
+        Self { viewer: Some(name.into()), ..self }
+    }
+
     /// Refuses a call at once for `ignored-key` or `deprecated`.
     pub fn strict(self) -> Self {
         Self { strict: true, ..self }
@@ -68,13 +77,18 @@ impl Builder {
         self.serve(Seed::open(Some(path.as_ref())).map_err(Error::new)?)
     }
 
-    fn serve(self, seed: Seed) -> Result<Sim> {
+    fn serve(self, mut seed: Seed) -> Result<Sim> {
+        if let Some(viewer) = &self.viewer {
+            seed.credential(viewer).map_err(Error::new)?;
+            seed.setup.viewer.clone_from(viewer);
+        }
         let allow = self
             .allow
             .iter()
             .map(|host| host.parse().map_err(Error::new))
             .collect::<Result<_>>()?;
-        let wrapper = self.wrapper.map(std::path::absolute).transpose().map_err(Error::new)?;
+        let wrapper =
+            self.wrapper.as_ref().map(std::path::absolute).transpose().map_err(Error::new)?;
         let options = Options {
             strict: self.strict,
             allow,
@@ -85,7 +99,8 @@ impl Builder {
         let runtime = RUNTIME.as_ref().map_err(Error::new)?;
         let server = Server::start(runtime.handle(), seed, options).map_err(Error::new)?;
         let viewer = server.environment(Child::default()).map_err(Error::new)?;
-        Ok(Sim { server, runtime, viewer, others: Mutex::default() })
+        let referee = Referee::new(&server);
+        Ok(Sim { server, runtime, builder: self, referee, viewer, others: Mutex::default() })
     }
 }
 
@@ -165,6 +180,24 @@ impl Sim {
         self.wait(async move { sim.settle().await });
     }
 
+    /// Settles, and grades the time since the last `expect` by a block written as in a scenario.
+    ///
+    /// A finding that would fail or block a scenario is an error too. The error has the traffic.
+    pub fn expect(&self, block: &str) -> Result<()> {
+        self.grade(block, false)
+    }
+
+    /// Ends the world as drop does, and fails as a scenario would at its end: on a finding or a
+    /// failed run since the last `expect`, or on a fault that never fired.
+    pub fn finish(self) -> Result<()> {
+        self.grade("findings: {}", true)
+    }
+
+    /// Copies the world as it is now to a port of its own, with the same tokens and an empty log.
+    pub fn fork(&self) -> Result<Self> {
+        self.builder.clone().serve(self.server.snapshot())
+    }
+
     /// Returns to the seed, with an empty log. The URL and the tokens stay.
     pub fn reset(&self) {
         self.server.reset();
@@ -185,9 +218,32 @@ impl Sim {
         self.server.findings().map_err(Error::new)
     }
 
+    /// The call log as text for a person: a line a call, with its effects and findings.
+    pub fn traffic(&self) -> Result<String> {
+        ghsim_harness::traffic(&self.server).map_err(Error::new)
+    }
+
     /// Writes the world as it is now to a state file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.server.snapshot().save(path.as_ref()).map_err(Error::new)
+    }
+
+    fn grade(&self, block: &str, is_final: bool) -> Result<()> {
+        let expect = read_expect("expect", block.as_bytes()).map_err(Error::new)?;
+        let update = std::env::var_os("GH_SIM_UPDATE").is_some_and(|value| value == "1");
+        let terms = Terms { is_final, peek: false, update };
+        let (sim, referee) = (ghsim_server::Sim::clone(&self.server), self.referee.clone());
+        let grade = self.wait(async move {
+            sim.settle().await;
+            referee.grade(&sim, &expect, terms).await.map_err(Error::new)
+        });
+        let grade =
+            grade.ok_or_else(|| Error::new("internal error in ghsim: grading panicked"))??;
+        if grade.verdict == Verdict::Passed {
+            return Ok(());
+        }
+        let report = grade.report.replace("with --update", "with GH_SIM_UPDATE=1");
+        Err(Error::new(format!("{}\n\n{report}\n\n{}", grade.verdict, self.traffic()?)))
     }
 
     /// `block_on` would panic inside the caller's own runtime. `None` if the task panicked.

@@ -118,7 +118,8 @@ pub(crate) async fn conclude(
 ) -> CaseResult {
     let mut problems = grade(&played.scenario, &played.evidence);
     if options.update {
-        problems = update_goldens(played, problems);
+        let again = || grade(&played.scenario, &played.evidence);
+        problems = update_goldens(problems, &played.redactor, again);
     }
     if verdict(&problems) == Verdict::Passed {
         problems.extend(judge(case, played, &options.interrupt).await);
@@ -141,7 +142,11 @@ pub(crate) async fn conclude(
 }
 
 /// Writes the golden files that would mend a problem, and grades again.
-fn update_goldens(played: &Played, mut problems: Vec<Problem>) -> Vec<Problem> {
+pub(crate) fn update_goldens(
+    mut problems: Vec<Problem>,
+    redactor: &Redactor,
+    grade_again: impl Fn() -> Vec<Problem>,
+) -> Vec<Problem> {
     // A run that was blocked or broke off shows nothing worth keeping.
     let is_sound = |problem: &Problem| {
         matches!(
@@ -156,7 +161,7 @@ fn update_goldens(played: &Played, mut problems: Vec<Problem>) -> Vec<Problem> {
         return problems;
     }
     let updates = problems.iter().flat_map(|problem| &problem.updates).map(|update| {
-        match write_atomically(&update.path, played.redactor.text(&update.content).as_bytes()) {
+        match write_atomically(&update.path, redactor.text(&update.content).as_bytes()) {
             Ok(()) => {
                 Problem::new(ProblemKind::Warning, format!("wrote {}", update.path.display()))
             }
@@ -164,7 +169,7 @@ fn update_goldens(played: &Played, mut problems: Vec<Problem>) -> Vec<Problem> {
         }
     });
     let notes: Vec<_> = updates.collect();
-    problems = grade(&played.scenario, &played.evidence);
+    problems = grade_again();
     problems.extend(notes);
     problems
 }

@@ -1,5 +1,6 @@
 //! Many worlds in one process, each with the control API on its port.
 
+mod query;
 mod routes;
 
 use std::collections::{BTreeMap, HashMap};
@@ -13,6 +14,7 @@ use serde::Serialize;
 use tokio::runtime::Handle;
 use tokio::sync::Notify;
 
+pub use self::query::Query;
 use self::routes::Control;
 use crate::{Child, Options, Result, Server, Sim};
 

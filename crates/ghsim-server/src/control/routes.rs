@@ -1,7 +1,7 @@
 //! The routes under `/_sim/`, which `openapi.json` describes.
 
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use ghsim_net::{BoxFuture, Reply, Request, is_github_host};
 use ghsim_world::{Seed, WorldStep};
@@ -9,15 +9,12 @@ use ghsim_yaml::{Diagnostic, Node};
 use http::StatusCode;
 use serde::Serialize;
 
-use super::Worlds;
+use super::{Query, Worlds};
 use crate::door::CONTROL_PREFIX;
 use crate::reply::response;
-use crate::{Call, Error, Mount, Result, Sim, json_reply, problem_reply};
+use crate::{Call, Error, Mount, Options, Result, Sim, json_reply, problem_reply};
 
 const OPENAPI: &str = include_str!("openapi.json");
-/// What messages call a request's body. Paths in it are relative to the server's working folder.
-const BODY: &str = "request";
-const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) struct Control(pub(super) Arc<Worlds>);
 
@@ -32,6 +29,7 @@ enum Route {
     Calls,
     Effects,
     Findings,
+    Read,
     State,
     OpenApi,
 }
@@ -53,11 +51,17 @@ impl Mount for Control {
             ("GET", "calls") => Route::Calls,
             ("GET", "effects") => Route::Effects,
             ("GET", "findings") => Route::Findings,
+            ("GET", "read") => Route::Read,
             ("GET", "state") => Route::State,
             ("GET", "openapi.json") => Route::OpenApi,
             _ => return None,
         };
-        let visit = Visit { worlds: self.0.clone(), sim: sim.clone(), request: request.clone() };
+        let visit = Visit {
+            worlds: self.0.clone(),
+            sim: sim.clone(),
+            query: Query::of(request),
+            request: request.clone(),
+        };
         Some(Box::pin(async move {
             visit.answer(route).await.unwrap_or_else(|error| {
                 let status = match error {
@@ -74,6 +78,7 @@ impl Mount for Control {
 struct Visit {
     worlds: Arc<Worlds>,
     sim: Sim,
+    query: Query,
     request: Request,
 }
 
@@ -84,11 +89,8 @@ impl Visit {
             return Ok(problem_reply(StatusCode::PAYLOAD_TOO_LARGE, "the body is too large"));
         }
         Ok(match route {
-            Route::Worlds if self.request.body.trim_ascii().is_empty() => {
-                self.launch(Seed::open(None)?)?
-            }
-            Route::Worlds => self.launch(Seed::from_bytes(BODY, &self.request.body)?)?,
-            Route::Fork => self.launch(sim.snapshot())?,
+            Route::Worlds => self.launch(self.seed()?, self.worlds.options.strict)?,
+            Route::Fork => self.launch(sim.snapshot(), sim.0.options.strict)?,
             Route::Reset => {
                 sim.reset();
                 self.settle().await?.unwrap_or_else(done)
@@ -103,6 +105,12 @@ impl Visit {
             Route::Calls => list(self.calls()?.into_iter()),
             Route::Effects => list(self.calls()?.into_iter().flat_map(|call| call.effects)),
             Route::Findings => list(self.calls()?.into_iter().flat_map(|call| call.findings)),
+            Route::Read => {
+                let path = self.query.text("path").filter(|path| path.starts_with('/'));
+                let cure =
+                    || Diagnostic::new("`path` must be a path of the REST API, such as /user");
+                Reply::Whole(sim.get(&path.ok_or_else(cure)?).await)
+            }
             Route::State => Reply::Whole(response(
                 StatusCode::OK,
                 "application/octet-stream",
@@ -112,14 +120,35 @@ impl Visit {
         })
     }
 
-    fn launch(&self, seed: Seed) -> Result<Reply> {
-        let (_, ready) = self.worlds.launch(seed, self.worlds.options.clone())?;
+    fn seed(&self) -> Result<Seed> {
+        let body = &self.request.body;
+        Ok(match (self.query.text("file"), body.trim_ascii().is_empty()) {
+            (file, true) => Seed::open(file.as_deref().map(Path::new))?,
+            (None, false) => Seed::from_bytes(self.query.source(), body)?,
+            (Some(_), false) => {
+                let error = Diagnostic::new("`file` and a body both give a world");
+                return Err(error
+                    .with_hint("to build on the file, name it under `extends`")
+                    .into());
+            }
+        })
+    }
+
+    fn launch(&self, mut seed: Seed, usually_strict: bool) -> Result<Reply> {
+        if let Some(viewer) = self.query.text("as") {
+            seed.credential(&viewer)?;
+            seed.setup.viewer = viewer;
+        }
+        let strict = self.query.flag("strict")?.unwrap_or(usually_strict);
+        let options = Options { strict, ..self.worlds.options.clone() };
+        let (_, ready) = self.worlds.launch(seed, options)?;
         Ok(json_reply(StatusCode::CREATED, &ready))
     }
 
     /// One step or a list. All are read before the first is taken.
     async fn steps(&self) -> Result<Reply> {
-        let steps: Vec<WorldStep> = Node::from_bytes(BODY, &self.request.body)?.to()?;
+        let steps: Vec<WorldStep> =
+            Node::from_bytes(self.query.source(), &self.request.body)?.to()?;
         for step in &steps {
             self.sim.step(step).await?;
             if let Some(timeout) = self.settle().await? {
@@ -131,9 +160,7 @@ impl Visit {
 
     /// The answer to give if the world does not settle in time.
     async fn settle(&self) -> Result<Option<Reply>> {
-        let patience = self
-            .parameter("timeout", "a number of seconds")?
-            .map_or(DEFAULT_PATIENCE, Duration::from_secs);
+        let patience = self.query.patience()?;
         let message =
             format!("the world is still busy after {} s; raise `timeout`", patience.as_secs());
         let outcome = tokio::time::timeout(patience, self.sim.settle()).await;
@@ -141,17 +168,11 @@ impl Visit {
     }
 
     fn calls(&self) -> Result<Vec<Call>> {
-        let with_world = self.parameter("world", "`true` or `false`")?.unwrap_or(false);
-        let mut calls = self.sim.calls_since(self.parameter("since", "a `seq`")?.unwrap_or(0))?;
+        let with_world = self.query.flag("world")?.unwrap_or(false);
+        let mut calls =
+            self.sim.calls_since(self.query.parsed("since", "a `seq`")?.unwrap_or(0))?;
         calls.retain(|call| with_world || !call.world);
         Ok(calls)
-    }
-
-    fn parameter<T: std::str::FromStr>(&self, name: &str, expected: &str) -> Result<Option<T>> {
-        let mut query =
-            form_urlencoded::parse(self.request.uri.query().unwrap_or_default().as_bytes());
-        let parsed = query.find(|(key, _)| key == name).map(|(_, text)| text.parse()).transpose();
-        Ok(parsed.map_err(|_| Diagnostic::new(format!("`{name}` must be {expected}")))?)
     }
 }
 

@@ -4,6 +4,7 @@ mod exec;
 mod faults;
 mod findings;
 mod import;
+mod library;
 mod log;
 mod serve;
 mod steps;

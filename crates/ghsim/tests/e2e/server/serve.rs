@@ -175,6 +175,10 @@ fn bad_requests_say_what_is_wrong_and_change_nothing() {
         (key.send("POST", &route("steps"), "{"), 422, "request:"),
         (key.post(&route("steps"), json!({"api": "GET /user/codespaces"})), 501, "unsupported"),
         (key.get(&route("calls?since=x")), 422, "`since` must be"),
+        (key.post(&route("worlds?file=a.yaml"), json!({})), 422, "both give a world"),
+        (key.post(&route("fork?as=nobody"), json!({})), 422, "unknown user or token `nobody`"),
+        (key.post(&route("expect?peek=1"), json!({"effects": []})), 422, "`peek` must be"),
+        (key.get(&route("read?path=user")), 422, "`path` must be"),
         (key.get(&route("fork")), 404, "there is no GET /_sim/fork"),
     ] {
         let text = answer.status(status).text();

@@ -1,0 +1,6 @@
+users: [alice, bob]
+repos:
+  acme/app:
+    collaborators: {bob: write}
+    issues: [Crash]
+    pulls: [{title: Fix, checks: {test: {conclusion: failure, log: boom}}}]

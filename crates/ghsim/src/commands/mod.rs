@@ -1,6 +1,7 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
 mod actions;
+mod completions;
 mod coverage;
 mod doctor;
 mod exec;
@@ -66,6 +67,10 @@ pub(crate) enum Command {
     ///
     /// Each agent follows a scripted model, so this needs no login and costs nothing.
     Doctor(doctor::Args),
+    /// Print the script that completes ghsim's commands and flags in a shell
+    ///
+    /// For bash, `source <(ghsim completions bash)` loads it.
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -85,6 +90,7 @@ impl Command {
             Self::Mutate(args) => mutate::run(args),
             Self::Report(args) => report::run(args),
             Self::Doctor(args) => doctor::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What stands around the API: `exec`, `serve`, the call log, findings, faults and the world's steps.
 
+mod completions;
 mod exec;
 mod faults;
 mod findings;

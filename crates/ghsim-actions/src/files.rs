@@ -4,7 +4,7 @@ use std::{
     collections::BTreeSet,
     ffi::OsStr,
     fs,
-    io::{Cursor, Write},
+    io::{self, Cursor, Write},
     os::unix::{
         ffi::OsStrExt,
         fs::{PermissionsExt, symlink},
@@ -19,6 +19,9 @@ use ring::digest::{Context, SHA256, digest};
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use crate::error::{Result, Trouble};
+
+/// What the files of one artifact or cache may come to. The archive itself is kept in memory.
+const MAX_ARCHIVED: u128 = 4 << 30;
 
 /// A line of a `path` input, or an argument of `hashFiles`.
 struct Pattern {
@@ -100,6 +103,14 @@ pub(crate) enum Keep {
 }
 
 pub(crate) fn zip(files: impl IntoIterator<Item = (String, PathBuf)>, keep: Keep) -> Result<Bytes> {
+    let files: Vec<_> = files.into_iter().collect();
+    let size_of = |path: &Path| match keep {
+        Keep::ContentOnly => path.metadata(),
+        Keep::ModesAndLinks => path.symlink_metadata(),
+    };
+    check_size(
+        files.iter().flat_map(|(_, path)| size_of(path)).map(|it| u128::from(it.len())).sum(),
+    )?;
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, path) in files {
         let options = SimpleFileOptions::default();
@@ -114,7 +125,7 @@ pub(crate) fn zip(files: impl IntoIterator<Item = (String, PathBuf)>, keep: Keep
                 path.metadata()?.permissions().mode()
             };
             archive.start_file(name, options.unix_permissions(mode)).map_err(Trouble::failed)?;
-            archive.write_all(&fs::read(&path)?)?;
+            io::copy(&mut fs::File::open(&path)?, &mut archive)?;
         }
     }
     Ok(archive.finish().map_err(Trouble::failed)?.into_inner().into())
@@ -122,10 +133,21 @@ pub(crate) fn zip(files: impl IntoIterator<Item = (String, PathBuf)>, keep: Keep
 
 /// No name in the archive can lead out of `folder`.
 pub(crate) fn unzip(archive: &[u8], folder: &Path) -> Result<()> {
+    let mut archive = ZipArchive::new(Cursor::new(archive)).map_err(Trouble::failed)?;
+    let count = archive.len();
+    let size_of =
+        |index| Ok(u128::from(archive.by_index_raw(index).map_err(Trouble::failed)?.size()));
+    check_size((0..count).map(size_of).sum::<Result<_>>()?)?;
     fs::create_dir_all(folder)?;
-    ZipArchive::new(Cursor::new(archive))
-        .and_then(|mut archive| archive.extract(folder))
-        .map_err(Trouble::failed)
+    archive.extract(folder).map_err(Trouble::failed)
+}
+
+fn check_size(bytes: u128) -> Result<()> {
+    if bytes > MAX_ARCHIVED {
+        let most = MAX_ARCHIVED >> 30;
+        return Err(Trouble::Unsupported(format!("an archive of more than {most} GiB of files")));
+    }
+    Ok(())
 }
 
 pub(crate) fn write_commit(objects: &Objects, commit: Oid, folder: &Path) -> Result<()> {

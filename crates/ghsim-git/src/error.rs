@@ -14,6 +14,8 @@ pub enum Error {
     BadPath(String),
     #[error("`{0}` cannot be both a file and a folder")]
     FileAndFolder(String),
+    #[error("ghsim takes no tree of more than {0} files and folders")]
+    TooManyEntries(usize),
     #[error("libgit2: {}", .0.message())]
     Library(#[from] git2::Error),
 }

@@ -66,6 +66,8 @@ type Folder = BTreeMap<String, Entry>;
 
 /// Trees are walked by recursion, so their depth is bounded, as it is in git.
 const MAX_DEPTH: usize = 256;
+/// A few trees that name each other many times over can stand for billions.
+const MAX_ENTRIES: usize = 1_000_000;
 
 impl Objects {
     /// Stores `content` as an ordinary file.
@@ -114,6 +116,7 @@ impl Objects {
                 pending.extend(children.map(|(name, child)| (format!("{path}/{name}"), child)));
             }
             found.push((path, entry));
+            within_bounds(found.len() + pending.len())?;
         }
         Ok(found)
     }
@@ -130,10 +133,12 @@ impl Objects {
 
     /// The files that differ, by path. Equal subtrees are skipped unread.
     pub fn changes(&self, old: Option<Oid>, new: Option<Oid>) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
+        let (mut changes, mut seen) = (Vec::new(), 0);
         let mut pending = vec![(String::new(), old, new)];
         while let Some((prefix, old, new)) = pending.pop() {
             let (old, new) = (self.folder(old)?, self.folder(new)?);
+            seen += old.len().max(new.len());
+            within_bounds(seen)?;
             for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
                 let (old, new) = (old.get(name).copied(), new.get(name).copied());
                 if subtree(old) != subtree(new) {
@@ -198,6 +203,10 @@ impl Objects {
         }
         self.insert(Kind::Tree, data)
     }
+}
+
+fn within_bounds(entries: usize) -> Result<()> {
+    if entries > MAX_ENTRIES { Err(Error::TooManyEntries(MAX_ENTRIES)) } else { Ok(()) }
 }
 
 fn subtree(entry: Option<Entry>) -> Option<Oid> {

@@ -17,6 +17,9 @@ use crate::{Error, Result};
 const MAX_LEFT_OUT: usize = 500;
 /// The keys whose text may be `{from: FILE}`.
 const TEXTS: [&str; 4] = ["title", "body", "summary", "log"];
+/// A world file has a limit on its size. From half of that, all but short texts get files of their own.
+const CROWDED: usize = 32 << 20;
+const SHORT_TEXT: usize = 300;
 
 /// The files that a world refers to.
 pub(crate) struct Attachments {
@@ -106,10 +109,13 @@ impl Attachments {
 
     /// Logs would drown the file, and the loader would fill a `{{head}}` that somebody wrote.
     fn attach_texts(&self, world: &mut Value) -> Result<()> {
-        let mut outcome = Ok(());
+        let (mut outcome, is_crowded) = (Ok(()), Yaml::of(world).text.len() > CROWDED);
         each_text(world, "", &mut |key, value| {
-            let is_due = key == "log"
-                || TEXTS.contains(&key) && Placeholders::names_in(text(value)).next().is_some();
+            let is_unfit = |text: &str| {
+                is_crowded && text.len() > SHORT_TEXT
+                    || Placeholders::names_in(text).next().is_some()
+            };
+            let is_due = key == "log" || TEXTS.contains(&key) && is_unfit(text(value));
             if is_due && outcome.is_ok() {
                 outcome = self
                     .add(&format!("{key}.txt"), text(value).as_bytes())

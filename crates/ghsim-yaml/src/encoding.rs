@@ -1,25 +1,45 @@
 //! Text as people's editors and shells save it.
 
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use crate::place::Position;
 use crate::{Diagnostic, Place, Result, Source};
 
 const CURE: &str = "save the file as UTF-8";
+/// Of any file, a state file included.
+const MAX_FILE: u64 = 1 << 30;
 
 /// A file's bytes. An error has no place, so that the caller can point at what named the file.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|error| {
+    read_bounded(path).map_err(|error| {
         let shown = path.display();
         match error.kind() {
             ErrorKind::NotFound => {
                 Diagnostic::new(format!("there is no file {shown}")).with_hint(neighbour(path))
             }
             ErrorKind::IsADirectory => Diagnostic::new(format!("{shown} is a folder, not a file")),
+            ErrorKind::FileTooLarge => {
+                Diagnostic::new(format!("{shown} is larger than {} GiB", MAX_FILE >> 30))
+                    .with_hint("ghsim keeps a world in memory, so leave this file out")
+            }
             _ => Diagnostic::new(format!("cannot read {shown}: {error}")),
         }
     })
+}
+
+/// A pipe tells no size beforehand.
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if size <= MAX_FILE {
+        bytes.reserve_exact(size as usize);
+        if file.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 <= MAX_FILE {
+            return Ok(bytes);
+        }
+    }
+    Err(ErrorKind::FileTooLarge.into())
 }
 
 fn neighbour(path: &Path) -> String {

@@ -6,22 +6,34 @@ use crate::{Entry, Map, Node, Placeholders, Result, Value, merge};
 
 /// How many copies `repeat` and `each` may make in one tree.
 pub const MAX_COPIES: usize = 1_000_000;
+/// How much a tree may weigh once it is spelt out, counting a value as [`VALUE_BYTES`] and its text.
+const MAX_BYTES: usize = 1 << 30;
+const VALUE_BYTES: usize = 100;
+/// After so many copies, their weight tells what all will weigh.
+const SAMPLE: usize = 100;
 
 pub(crate) struct Walk {
     expands: bool,
     copies: usize,
+    bytes: usize,
 }
 
 impl Walk {
     pub(crate) fn filling() -> Self {
-        Self { expands: false, copies: 0 }
+        Self { expands: false, copies: 0, bytes: 0 }
     }
 
     pub(crate) fn expanding() -> Self {
-        Self { expands: true, copies: 0 }
+        Self { expands: true, copies: 0, bytes: 0 }
     }
 
     pub(crate) fn node(&mut self, node: &Node, scope: &Placeholders) -> Result<Node> {
+        let filled = self.fill(node, scope)?;
+        self.bytes += VALUE_BYTES + filled.as_scalar().map_or(0, |scalar| scalar.text().len());
+        if self.bytes > MAX_BYTES { Err(too_heavy(node)) } else { Ok(filled) }
+    }
+
+    fn fill(&mut self, node: &Node, scope: &Placeholders) -> Result<Node> {
         match &node.value {
             Value::Scalar(scalar) => scope.fill_scalar(node, scalar),
             Value::List(items) => {
@@ -112,7 +124,11 @@ impl Walk {
             if self.copies > MAX_COPIES {
                 return Err(too_many(asker));
             }
-            for _ in 0..times {
+            let before = self.bytes;
+            for made in 0..times {
+                if made == SAMPLE && (self.bytes - before) / made * times > MAX_BYTES {
+                    return Err(too_heavy(asker));
+                }
                 n += 1;
                 if counts {
                     scope.set_number("n", n);
@@ -146,4 +162,9 @@ fn rows(each: &Node) -> Result<Vec<Vec<(String, Node)>>> {
 
 fn too_many(asker: &Node) -> crate::Diagnostic {
     asker.error(format!("`repeat` and `each` make more than {MAX_COPIES} copies"))
+}
+
+fn too_heavy(node: &Node) -> crate::Diagnostic {
+    let message = format!("spelt out, this makes the file larger than {} GiB", MAX_BYTES >> 30);
+    node.error(message).with_hint("make fewer or smaller copies by `repeat`, `each` and aliases")
 }

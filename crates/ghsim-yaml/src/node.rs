@@ -6,6 +6,9 @@ use serde::de::DeserializeOwned;
 
 use crate::{Diagnostic, Place, Result, Scalar, Source, de, encoding, json, parse};
 
+/// As a tree, a document takes many times its size.
+const MAX_DOCUMENT: usize = 64 << 20;
+
 /// A value and where it was written. A clone shares the subtree, and equality ignores places.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -41,6 +44,11 @@ impl Node {
     /// Reads content that messages will call `path`, and whose paths are relative to it.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
         let path = path.as_ref();
+        if bytes.len() > MAX_DOCUMENT {
+            let message = format!("the file is larger than {} MiB", MAX_DOCUMENT >> 20);
+            let cure = "keep long texts in files of their own, as `{from: FILE}`, and use `repeat`";
+            return Err(Place::file(path).error(message).with_hint(cure));
+        }
         parse::parse(Source::new(path, json::as_yaml(encoding::decode(path, bytes)?)))
     }
 

@@ -121,6 +121,9 @@ pub(super) fn download(worker: &mut Worker, inputs: &Inputs) -> Result<()> {
     let folder = files::normalized(&worker.machine.workspace.join(path));
     let is_flat = artifacts.len() == 1 || inputs.flag("merge-multiple", false);
     for artifact in &artifacts {
+        if !is_flat && artifact.name == ".." {
+            return Err(Trouble::failed("The artifact `..` would land outside the folder."));
+        }
         files::unzip(
             &artifact.content.0,
             &if is_flat { folder.clone() } else { folder.join(&artifact.name) },

@@ -34,6 +34,10 @@ pub struct Upload {
 impl Content {
     /// A zip archive of these files, by path.
     pub fn zip(files: &[(&str, &[u8])]) -> Result<Self> {
+        let leads_out = |path: &str| path.starts_with('/') || path.split('/').any(|it| it == "..");
+        if let Some((path, _)) = files.iter().find(|(path, _)| leads_out(path)) {
+            return Err(Error::invalid(format!("`{path}` leads out of the archive's folder")));
+        }
         let pack = || -> ZipResult<_> {
             let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
             for (path, content) in files {

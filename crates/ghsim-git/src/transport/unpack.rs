@@ -10,6 +10,8 @@ use crate::{Error, Kind, Objects, Oid, gather::read_object};
 
 /// A pack's header when no object follows, as when a new ref names a known commit.
 const EMPTY_PACK: &[u8] = b"PACK\0\0\0\x02\0\0\0\0";
+/// What a pack may unfold to, since all objects are kept in memory.
+const MAX_UNPACKED: usize = 1 << 30;
 
 impl Backend {
     /// Takes from the push's pack the objects that its commands need and `known` lacks, for the
@@ -35,6 +37,12 @@ impl Backend {
             // What follows must see the pack alone, and not what other `Objects` left in the cache.
             fs::remove_file(quarantine.path(ALTERNATES))?;
             pack.add_disk_alternate(&quarantine.path("objects").to_string_lossy())?;
+            if unpacked_size(&pack)? > MAX_UNPACKED {
+                let most = MAX_UNPACKED >> 30;
+                push.say(&format!("error: ghsim takes at most {most} GiB of objects in one push"));
+                updates.iter().for_each(|update| push.refuse(&update.name, "pack too large"));
+                return Ok(new);
+            }
         }
 
         for Command { name, new: tip, .. } in updates {
@@ -78,4 +86,13 @@ fn index(quarantine: &Bare, push: &mut Push<'_>) -> Result<bool> {
         }
     }
     Ok(output.status.success())
+}
+
+fn unpacked_size(pack: &Odb<'_>) -> Result<usize> {
+    let mut size = 0usize;
+    pack.foreach(|oid| {
+        size = size.saturating_add(pack.read_header(*oid).map_or(0, |(size, _)| size));
+        true
+    })?;
+    Ok(size)
 }

@@ -92,15 +92,15 @@ impl Written {
         if let Some((key, _)) = zeros.iter().find(|(_, value)| *value == Some(0)) {
             return Err(at(key, format!("`{key}` must be at least 1")));
         }
+        // These two must agree with the body. `kind: cut` is the way to have them disagree.
+        let frames =
+            |name: &str| ["content-length", "transfer-encoding"].contains(&&*name.to_lowercase());
         let is_name = |name: &str| {
             !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
         };
-        if let Some((name, _)) = self
-            .headers
-            .iter()
-            .flatten()
-            .find(|(name, value)| !is_name(name) || value.contains(char::is_control))
-        {
+        if let Some((name, _)) = self.headers.iter().flatten().find(|(name, value)| {
+            !is_name(name) || frames(name) || value.contains(char::is_control)
+        }) {
             return Err(at("headers", format!("`{name}` cannot be sent as a header")));
         }
         self.check_fit(&action)

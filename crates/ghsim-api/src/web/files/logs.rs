@@ -30,5 +30,9 @@ pub(super) fn zip(world: &World, repo: &Repo, attempt: &Attempt) -> Result<Conte
 
 fn file_name(name: &str) -> String {
     let units: Vec<_> = name.replace(['/', ':'], "").encode_utf16().take(MAX_NAME).collect();
-    String::from_utf16_lossy(&units).trim().into()
+    match String::from_utf16_lossy(&units).trim() {
+        // As a folder, these would lead out of the archive's own.
+        "" | "." | ".." => "_".into(),
+        name => name.into(),
+    }
 }

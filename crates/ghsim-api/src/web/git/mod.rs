@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// What a packed request may unfold to.
-const MAX_REQUEST: u64 = 1 << 30;
+const MAX_REQUEST: u64 = 256 << 20;
 
 /// One request of git's.
 pub(super) struct Route<'a> {
@@ -168,7 +168,14 @@ fn unpacked_body(request: &Request) -> Result<Bytes> {
         return Ok(request.body.clone());
     }
     let mut body = Vec::new();
-    match flate2::read::GzDecoder::new(&request.body[..]).take(MAX_REQUEST).read_to_end(&mut body) {
+    match flate2::read::GzDecoder::new(&request.body[..])
+        .take(MAX_REQUEST + 1)
+        .read_to_end(&mut body)
+    {
+        Ok(size) if size as u64 > MAX_REQUEST => Err(Error::unsupported(format_args!(
+            "a request body that unfolds to more than {} MiB",
+            MAX_REQUEST >> 20
+        ))),
         Ok(_) => Ok(body.into()),
         Err(error) => {
             Err(Error::new(ErrorKind::Malformed, format!("the body is not gzip: {error}")))

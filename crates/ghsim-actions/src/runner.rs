@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use ghsim_api::webhooks::announced;
 use ghsim_core::{
     Change, Event, Id, Tx,
     actions::{Cancel, RunChange},
@@ -32,14 +33,14 @@ pub(crate) struct Runner {
 /// Gives a world a runner. It belongs in [`ghsim_server::Options::equip`].
 pub fn equip(sim: &Sim) {
     let mut notices = sim.subscribe();
-    let mut runner = Runner::new(sim);
+    let (mut runner, world) = (Runner::new(sim), sim.clone());
     sim.spawn(async move {
         while let Some(notice) = notices.recv().await {
-            match notice.news {
-                News::Events(events) => events.iter().for_each(|event| runner.hear(event)),
-                News::Advanced { from, to } => trigger::schedules(&runner, from, to),
-                News::Reset => runner = Runner::new(&runner.sim),
-            }
+            let _ = world.shield("starting workflows", || match &notice.news {
+                News::Events(events) => announced(events).for_each(|event| runner.hear(event)),
+                News::Advanced { from, to } => trigger::schedules(&runner, *from, *to),
+                News::Reset => runner = Runner::new(&world),
+            });
             drop(notice.work);
         }
     });

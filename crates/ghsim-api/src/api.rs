@@ -81,7 +81,7 @@ impl Api {
         meter.announce(world, &mut answer.response);
     }
 
-    fn schema(&self) -> Option<&Schema> {
+    pub(crate) fn schema(&self) -> Option<&Schema> {
         self.schema.as_ref().or_else(|| BUILT_IN_SCHEMA.as_ref().ok())
     }
 }

@@ -10,6 +10,7 @@ pub mod webhooks;
 
 mod api;
 mod auth;
+mod bounds;
 mod caching;
 mod exchange;
 mod finding;
@@ -20,12 +21,15 @@ mod metering;
 mod node_id;
 mod rest;
 mod site;
+mod survey;
 mod views;
 mod web;
 
 pub use api::Api;
+pub use bounds::excess_in;
 pub use exchange::{Answer, Deferred, Distortion, Request, Response, Via};
 pub use finding::{Finding, FindingKind};
 pub use ghsim_graphql::{FieldError, InjectedError, Page, Schema};
 pub use site::{Host, Site};
+pub use survey::{Intent, Read, Survey};
 pub use web::files::service_env;

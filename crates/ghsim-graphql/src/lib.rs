@@ -6,6 +6,7 @@
 //!
 //! This crate knows nothing of the world.
 
+mod answered;
 mod connection;
 mod cost;
 mod cursor;

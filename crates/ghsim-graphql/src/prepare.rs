@@ -6,6 +6,7 @@ use apollo_compiler::{Name, Node};
 use crate::cost::{self, Cost};
 use crate::document::Document;
 use crate::input::{Variables, coerce_variables};
+use crate::problem::did_you_mean;
 use crate::schema::split_coordinate;
 use crate::validate::validate;
 use crate::{Deprecation, Problem, Rejected, Request, Schema};
@@ -19,6 +20,7 @@ pub struct Prepared {
     pub(crate) variables: Variables,
     fields: Vec<(Name, Name)>,
     deprecations: Vec<Deprecation>,
+    misspelt: Vec<(String, String)>,
     cost: Cost,
 }
 
@@ -50,6 +52,7 @@ pub fn prepare(schema: &Schema, request: &Request) -> Result<Prepared, Rejected>
     let mut seen = std::collections::HashSet::new();
     deprecations.retain(|deprecation| seen.insert(deprecation.name.clone()));
     let mut prepared = Prepared {
+        misspelt: misspelt(&usage.operation, request),
         schema: schema.clone(),
         document,
         operation: usage.operation,
@@ -63,7 +66,20 @@ pub fn prepare(schema: &Schema, request: &Request) -> Result<Prepared, Rejected>
     Ok(prepared)
 }
 
+/// Clients send spare variables on purpose, so only one that resembles an unsent one counts.
+fn misspelt(operation: &OperationDefinition, request: &Request) -> Vec<(String, String)> {
+    let declared = || operation.variables.iter().map(|variable| variable.name.as_str());
+    let unsent = || declared().filter(|name| !request.variables.contains_key(*name));
+    let spare = request.variables.keys().filter(|sent| declared().all(|name| name != *sent));
+    spare.filter_map(|sent| Some((sent.clone(), did_you_mean(sent, unsent())?))).collect()
+}
+
 impl Prepared {
+    /// The variables that were sent under a name that the operation nearly has, each with a suggestion.
+    pub fn misspelt_variables(&self) -> &[(String, String)] {
+        &self.misspelt
+    }
+
     pub fn is_mutation(&self) -> bool {
         self.operation.operation_type.is_mutation()
     }

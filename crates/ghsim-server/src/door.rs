@@ -41,7 +41,11 @@ impl Sim {
         if request.uri.path().starts_with(CONTROL_PREFIX) && !is_github_host(&request.origin.host) {
             return self.control(&request);
         }
-        self.mounted(&request).unwrap_or_else(|| self.answer_as_github(request))
+        match (self.mounted(&request), &self.0.options.live) {
+            (Some(reply), _) => reply,
+            (None, Some(live)) => self.answer_live(live, request),
+            (None, None) => self.answer_as_github(request),
+        }
     }
 
     fn mounted(&self, request: &Request) -> Option<BoxFuture<Reply>> {
@@ -97,11 +101,18 @@ impl Handler for Door {
     }
 
     fn answer(self: Arc<Self>, request: Request) -> BoxFuture<Reply> {
-        let sim = &self.0;
-        match sim.0.options.shared_file.clone() {
-            Some(file) => file.in_turn(sim.clone(), |sim| sim.answer(request)),
-            None => sim.answer(request),
-        }
+        let (sim, what) = (self.0.clone(), format!("{} {}", request.method, request.uri.path()));
+        let reply = async move {
+            match sim.0.options.shared_file.clone() {
+                Some(file) => file.in_turn(sim, |sim| sim.answer(request)).await,
+                None => sim.answer(request).await,
+            }
+        };
+        Box::pin(async move {
+            let failure =
+                |message: String| problem_reply(StatusCode::INTERNAL_SERVER_ERROR, &message);
+            self.0.shield_task(&what, reply).await.unwrap_or_else(failure)
+        })
     }
 
     fn crossed(&self, Crossing { origin, outcome, .. }: Crossing) {

@@ -4,7 +4,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use ghsim_api::{Answer, Deferred, Distortion, Finding, FindingKind, Request, Response};
+use ghsim_api::{Answer, Deferred, Distortion, Finding, FindingKind, Request, Response, excess_in};
 use ghsim_core::World;
 use ghsim_net::{BoxFuture, MAX_BODY, Reply};
 use http::{Method, StatusCode};
@@ -13,9 +13,9 @@ use serde_json::{Map, Value, json};
 
 use crate::children::OBSERVER;
 use crate::faults::Plan;
-use crate::reply::{graphql_error, rest_error};
+use crate::reply::{refusal, rest_error};
 use crate::sim::State;
-use crate::{Call, Sim, Via, watch};
+use crate::{Call, Sim, Via, panics, watch};
 
 /// A larger body is logged by its size alone.
 const MAX_LOGGED_BODY: usize = 1 << 20;
@@ -170,33 +170,28 @@ impl Sim {
     /// The server's own reasons to turn a request down.
     fn refusal(&self, visit: &mut Visit, answer: &Answer) -> Option<Response> {
         let call = &mut visit.call;
+        let why_not = if answer.token.as_deref() == Some(OBSERVER) {
+            Some("ghsim: this token only reads")
+        } else {
+            self.0.options.read_only.as_deref()
+        };
+        match why_not.filter(|_| answer.is_write) {
+            _ if visit.oversized => Some(refuse_size(call)),
+            Some(why) => Some(refusal(call.via, StatusCode::FORBIDDEN, "FORBIDDEN", why)),
+            None => self.refuse_strictly(call),
+        }
+    }
+
+    /// What `--strict` answers to a call with these findings, if it refuses it.
+    pub(crate) fn refuse_strictly(&self, call: &mut Call) -> Option<Response> {
         let is_strict_about = |finding: &&Finding| {
             matches!(finding.kind, FindingKind::IgnoredKey | FindingKind::Deprecated)
         };
-        let (status, kind, message) = if visit.oversized {
-            let message =
-                format!("unsupported: a request body of more than {} MiB", MAX_BODY >> 20);
-            call.findings = vec![Finding::new(FindingKind::Unsupported, &message)];
-            (StatusCode::PAYLOAD_TOO_LARGE, "UNSUPPORTED", message)
-        } else if answer.is_write && answer.token.as_deref() == Some(OBSERVER) {
-            (StatusCode::FORBIDDEN, "FORBIDDEN", "ghsim: this token only reads".to_owned())
-        } else if let Some(why) = self.0.options.read_only.as_ref().filter(|_| answer.is_write) {
-            (StatusCode::FORBIDDEN, "FORBIDDEN", why.clone())
-        } else {
-            let finding =
-                call.findings.iter().find(is_strict_about).filter(|_| self.0.options.strict)?;
-            call.refused = true;
-            (
-                StatusCode::UNPROCESSABLE_ENTITY,
-                "UNPROCESSABLE",
-                format!("ghsim --strict: {}", finding.message),
-            )
-        };
-        Some(if call.via == Via::Graphql {
-            graphql_error(kind, &message)
-        } else {
-            rest_error(status, &message)
-        })
+        let finding =
+            call.findings.iter().find(is_strict_about).filter(|_| self.0.options.strict)?;
+        let message = format!("ghsim --strict: {}", finding.message);
+        call.refused = true;
+        Some(refusal(call.via, StatusCode::UNPROCESSABLE_ENTITY, "UNPROCESSABLE", &message))
     }
 
     fn conclude(&self, state: &mut State, visit: Visit, mut answer: Answer) -> Progress {
@@ -220,6 +215,12 @@ impl Sim {
         self.append(state, call);
         Progress::Done(reply, plan.delay)
     }
+}
+
+pub(crate) fn refuse_size(call: &mut Call) -> Response {
+    let message = format!("unsupported: a request body of more than {} MiB", MAX_BODY >> 20);
+    call.findings = vec![Finding::new(FindingKind::Unsupported, &message)];
+    refusal(call.via, StatusCode::PAYLOAD_TOO_LARGE, "UNSUPPORTED", &message)
 }
 
 pub(crate) fn watch_traffic(
@@ -290,7 +291,9 @@ pub(crate) fn describe(incoming: &ghsim_net::Request) -> Call {
     let by_size = || json!({"bytes": incoming.body.len()});
     let body = match incoming.body.len() {
         0 => Map::new().into(),
-        1..=MAX_LOGGED_BODY => serde_json::from_slice(&incoming.body).unwrap_or_else(|_| by_size()),
+        1..=MAX_LOGGED_BODY if excess_in(&incoming.body).is_none() => {
+            serde_json::from_slice(&incoming.body).unwrap_or_else(|_| by_size())
+        }
         _ => by_size(),
     };
     Call {
@@ -322,7 +325,8 @@ async fn finish(deferred: Deferred, answer: &mut Answer) -> Response {
 }
 
 fn internal_error(what: &str, answer: &mut Answer) -> Response {
-    let message = format!("internal error in ghsim: {what} panicked");
-    answer.findings.push(Finding::new(FindingKind::Unsupported, &message));
-    rest_error(StatusCode::INTERNAL_SERVER_ERROR, &message)
+    let finding = panics::finding(what);
+    let response = rest_error(StatusCode::INTERNAL_SERVER_ERROR, &finding.message);
+    answer.findings.push(finding);
+    response
 }

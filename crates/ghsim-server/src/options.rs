@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ghsim_api::Api;
 use ghsim_net::HostPattern;
 
-use crate::{Call, SharedFile, Sim};
+use crate::{Call, Live, SharedFile, Sim};
 
 /// How a world is served, beyond what its file says.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct Options {
     pub isolate: bool,
     /// Refuses every write, with this message.
     pub read_only: Option<String>,
+    /// Has the real GitHub answer reads in the world's place, and refuses every write.
+    pub live: Option<Live>,
     /// Keeps the world in a file that other processes serve too.
     pub shared_file: Option<Arc<SharedFile>>,
     /// Domains that a [`Mount`](crate::Mount) will serve, for which the authority must vouch.
@@ -43,6 +45,7 @@ impl Default for Options {
             allow: Vec::new(),
             isolate: false,
             read_only: None,
+            live: None,
             shared_file: None,
             extra_domains: Vec::new(),
             wrapper: None,

@@ -7,6 +7,8 @@ use http::{HeaderValue, StatusCode, header};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::Via;
+
 pub fn json_reply(status: StatusCode, body: &impl Serialize) -> Reply {
     Reply::Whole(json_response(status, body))
 }
@@ -41,6 +43,11 @@ pub(crate) fn rest_error(status: StatusCode, message: &str) -> Response {
         status,
         &json!({"message": message, "documentation_url": docs, "status": status.as_str()}),
     )
+}
+
+/// A refusal in the form of its door, for which GraphQL has an error's `kind` instead of a status.
+pub(crate) fn refusal(via: Via, status: StatusCode, kind: &str, message: &str) -> Response {
+    if via == Via::Graphql { graphql_error(kind, message) } else { rest_error(status, message) }
 }
 
 pub(crate) fn graphql_error(kind: &str, message: &str) -> Response {

@@ -12,7 +12,8 @@ use crate::Call;
 const SHORTEST: usize = 6;
 const HIDDEN: &str = "[hidden]";
 /// Keys of bodies and queries whose values are credentials, whatever they look like.
-const SECRET_KEYS: [&str; 9] = [
+const SECRET_KEYS: [&str; 10] = [
+    "X-Amz-Signature",
     "access_token",
     "client_secret",
     "encrypted_value",
@@ -66,6 +67,7 @@ impl Secrets {
 
     pub(crate) fn redact(&self, call: &mut Call) {
         call.argv.iter_mut().for_each(|argv| hide_secret_body(argv));
+        call.argv.iter_mut().flatten().for_each(|word| self.in_argument(word));
         let argv = call.argv.iter_mut().flatten();
         let messages = call.findings.iter_mut().map(|finding| &mut finding.message);
         let texts = [&mut call.path, &mut call.error, &mut call.stdin].into_iter().flatten();
@@ -76,6 +78,31 @@ impl Secrets {
         self.in_map(&mut call.details, true);
         // Here keys are paths and marker names, and a file may well be called `token`.
         call.effects.iter_mut().for_each(|effect| self.in_map(&mut effect.facts, false));
+    }
+
+    /// A header or a field of `gh api`, such as `Authorization: Bearer X` or `config[secret]=X`.
+    fn in_argument(&self, word: &mut String) {
+        let lower = word.to_ascii_lowercase();
+        let is_secret = |key: &str| {
+            let last = key.trim_end_matches(']').rsplit(['[', '=']).next().unwrap_or(key);
+            SECRET_KEYS.contains(&last)
+        };
+        let header = lower.split_once(':').filter(|(name, _)| {
+            matches!(name.strip_suffix("authorization"), Some("" | "-h" | "--header="))
+        });
+        let start = match header {
+            Some((name, _)) => {
+                lower.trim_end().rfind(' ').filter(|at| *at > name.len()).or(Some(name.len()))
+            }
+            None => lower
+                .match_indices('=')
+                .map(|(at, _)| at)
+                .take(2)
+                .find(|at| is_secret(&lower[..*at])),
+        };
+        if let Some(start) = start.map(|at| at + 1) {
+            word.replace_range(start.., &self.label(&word[start..]));
+        }
     }
 
     fn in_map(&self, map: &mut Map<String, Value>, by_key: bool) {
@@ -117,8 +144,14 @@ impl Secrets {
             }
         }
         // A token that is not this world's may be a real one.
+        for find in [find_token, find_jwt, find_password] {
+            self.in_each(text, find);
+        }
+    }
+
+    fn in_each(&self, text: &mut String, find: fn(&str) -> Option<Range<usize>>) {
         let (mut clean, mut rest) = (String::new(), text.as_str());
-        while let Some(token) = find_token(rest) {
+        while let Some(token) = find(rest) {
             clean += &rest[..token.start];
             clean += &self.label(&rest[token.clone()]);
             rest = &rest[token.end..];
@@ -141,6 +174,33 @@ fn find_token(text: &str) -> Option<Range<usize>> {
         let length =
             body.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
         (length >= SHORTEST_TOKEN_BODY).then(|| start..text.len() - body.len() + length)
+    })
+}
+
+/// The first thing in the form of a JSON Web Token, by which an App logs in.
+fn find_jwt(text: &str) -> Option<Range<usize>> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let mut from = 0;
+    loop {
+        let start = from + text[from..].find("eyJ")?;
+        let run = text[start..].split(|c| !is_part(c)).next()?;
+        from = start + run.len();
+        let jwt = run.trim_end_matches('.');
+        if jwt.contains(".eyJ") && jwt.matches('.').count() == 2 {
+            return Some(start..start + jwt.len());
+        }
+    }
+}
+
+/// The first password in a URL. One that already shows as a name has brackets, and is passed over.
+fn find_password(text: &str) -> Option<Range<usize>> {
+    text.match_indices("://").find_map(|(at, _)| {
+        let start = at + "://".len();
+        let authority =
+            text[start..].split(|c: char| c.is_whitespace() || "/[\"".contains(c)).next()?;
+        let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
+        let start = start + user.len() + 1;
+        (!password.is_empty()).then(|| start..start + password.len())
     })
 }
 

@@ -126,6 +126,9 @@ impl Server {
             state: Mutex::new(state),
         }));
         sim.hide("control key", sim.control_key());
+        if let Some(token) = sim.0.options.live.as_ref().and_then(|live| live.token.as_ref()) {
+            sim.hide("GH_TOKEN", token);
+        }
         for name in sim.0.seed.env_secrets() {
             sim.hide(name, &std::env::var(name).unwrap_or_default());
         }
@@ -277,8 +280,21 @@ impl Sim {
 
     /// The lines after `seq`. An `unread-page` finding is there for as long as the page is unread.
     pub fn calls_since(&self, seq: u64) -> Result<Vec<Call>> {
+        let (mut calls, end) = (Vec::<Call>::new(), self.last_seq());
+        loop {
+            let batch = self.calls_after(calls.last().map_or(seq, |call| call.seq))?;
+            let is_last = batch.last().is_none_or(|call| call.seq >= end);
+            calls.extend(batch);
+            if is_last {
+                return Ok(calls);
+            }
+        }
+    }
+
+    /// Like [`Sim::calls_since`], but only as many lines as are cheap to hold. At the end, none.
+    pub fn calls_after(&self, seq: u64) -> Result<Vec<Call>> {
         let state = self.lock();
-        let mut calls = state.log.since(seq).map_err(Error::Log)?;
+        let mut calls = state.log.batch_after(seq).map_err(Error::Log)?;
         for (late_seq, finding) in state.watch.unread_pages() {
             if let Ok(index) = calls.binary_search_by_key(&late_seq, |call| call.seq) {
                 calls[index].findings.push(finding.clone());

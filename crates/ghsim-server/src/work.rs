@@ -76,22 +76,23 @@ impl Sim {
 
     /// Runs a task that settling waits for, and that a reset cancels.
     pub fn spawn_work(&self, task: impl Future + Send + 'static) {
-        let work = self.work();
+        let (sim, work) = (self.clone(), self.work());
         let task = async move {
-            task.await;
+            // A panic must be in the log before the world counts as settled.
+            sim.shield_background(task).await;
             drop(work);
         };
         self.spawn_until(task, Some(self.0.resets.subscribe()));
     }
 
     fn spawn_until(&self, task: impl Future + Send + 'static, resets: Option<watch::Receiver<()>>) {
-        let mut ended = self.0.ended.subscribe();
+        let (sim, mut ended) = (self.clone(), self.0.ended.subscribe());
         self.0.runtime.spawn(async move {
             tokio::select! {
                 biased;
                 _ = ended.wait_for(|ended| *ended) => {}
                 Some(()) = async { resets?.changed().await.ok() } => {}
-                _ = task => {}
+                _ = sim.shield_background(task) => {}
             }
         });
     }

@@ -49,11 +49,19 @@ pub(crate) struct Records {
 impl WorldArgs {
     /// Checks all arguments before anything runs or is overwritten.
     pub(crate) fn open(self) -> Result<(Seed, Options, Records)> {
+        self.open_with(Seed::open)
+    }
+
+    /// Like [`WorldArgs::open`], with a seed that `load` makes of the world's path.
+    pub(crate) fn open_with(
+        self,
+        load: impl FnOnce(Option<&Path>) -> ghsim_yaml::Result<Seed>,
+    ) -> Result<(Seed, Options, Records)> {
         let schema = self.schema.as_deref().map(read_schema).transpose()?;
         if schema.is_none() {
             std::thread::spawn(Api::warm_up);
         }
-        let mut seed = Seed::open(self.world.as_deref())?;
+        let mut seed = load(self.world.as_deref())?;
         let viewer = seed.setup.viewer.clone();
         if let Some(actor) = self.actor {
             seed.credential(&actor)?;
@@ -93,22 +101,25 @@ impl Records {
             seed.save(path)?;
         }
         if let Some((path, file)) = &self.log {
-            complete_log(file, &sim.calls()?)
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            complete_log(file, sim).with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
     }
 }
 
 /// Lines are written as they happen, but that a page stays unread is known only at the end.
-fn complete_log(file: &File, calls: &[Call]) -> io::Result<()> {
+fn complete_log(file: &File, sim: &Sim) -> Result<()> {
     if !can_rewrite(file) {
         return Ok(());
     }
+    let mut calls = sim.calls_after(0)?;
     file.set_len(0)?;
     let mut buffer = io::BufWriter::new(file);
-    calls.iter().try_for_each(|call| write_line(&mut buffer, call))?;
-    buffer.flush()
+    while let Some(last) = calls.last() {
+        calls.iter().try_for_each(|call| write_line(&mut buffer, call))?;
+        calls = sim.calls_after(last.seq)?;
+    }
+    Ok(buffer.flush()?)
 }
 
 /// Not a pipe, nor a file that holds more than the log, as with `--log /dev/stderr 2>FILE`.
@@ -154,6 +165,9 @@ pub(crate) fn options() -> Options {
         ..Options::default()
     }
 }
+
+pub(crate) const WITHOUT_TOKEN: &str = "without GH_TOKEN, GitHub allows 60 reads an hour and shows \
+    only what is public; to use gh's login, set GH_TOKEN=$(gh auth token)";
 
 /// The user's own token for the real GitHub, as gh would pick it from the environment.
 pub(crate) fn users_token() -> Option<String> {

@@ -12,7 +12,7 @@ mod roots;
 mod search;
 
 use ghsim_core::{Error, ErrorKind, Tx};
-use ghsim_graphql::{Options, Prepared, Rejected, Schema};
+use ghsim_graphql::{Options, Prepared, Problem, Rejected, Schema};
 use http::{Method, StatusCode};
 
 use self::{
@@ -21,7 +21,8 @@ use self::{
     roots::{Area, Root, Writer},
 };
 use crate::{
-    Finding, FindingKind, Via, api::Visit, audit, exchange::json_response, rest::error_response,
+    Finding, FindingKind, Response, Via, api::Visit, audit, excess_in, exchange::json_response,
+    rest::error_response,
 };
 
 const AREAS: &[Area] = &[
@@ -56,22 +57,34 @@ pub(crate) fn answer(
             return None;
         }
     };
-    let request = ghsim_graphql::Request::from_json(&visit.request.body);
+    let request = read_request(&visit.request.body);
     match request.and_then(|request| ghsim_graphql::prepare(schema, &request)) {
         Ok(operation) => Some(execute(operation, tx, &mut visit)),
         Err(rejected) => {
-            reject(rejected, &mut visit);
+            visit.answer.findings.extend(objections(&rejected));
+            visit.answer.response = rejection(rejected);
             None
         }
     }
 }
 
-fn reject(Rejected { status, body, problems }: Rejected, visit: &mut Visit<'_>) {
-    let findings =
-        problems.iter().map(|problem| Finding::new(FindingKind::InvalidRequest, problem.explain()));
-    visit.answer.findings.extend(findings);
-    visit.answer.response =
-        json_response(StatusCode::from_u16(status).unwrap_or(StatusCode::OK), body);
+pub(crate) fn read_request(body: &[u8]) -> std::result::Result<ghsim_graphql::Request, Rejected> {
+    match excess_in(body) {
+        Some(excess) => {
+            Err(Problem { message: format!("ghsim does not take {excess}."), ..Problem::default() }
+                .into())
+        }
+        None => ghsim_graphql::Request::from_json(body),
+    }
+}
+
+pub(crate) fn objections(rejected: &Rejected) -> Vec<Finding> {
+    let problems = rejected.problems.iter();
+    problems.map(|problem| Finding::new(FindingKind::InvalidRequest, problem.explain())).collect()
+}
+
+pub(crate) fn rejection(Rejected { status, body, .. }: Rejected) -> Response {
+    json_response(StatusCode::from_u16(status).unwrap_or(StatusCode::OK), body)
 }
 
 fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
@@ -84,35 +97,48 @@ fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
     let outcome = operation.execute(&mut root, &options);
 
     let answer = &mut *visit.answer;
-    let kind = if operation.is_mutation() { "mutation" } else { "query" };
-    answer.op = operation.root_fields().first().map(|field| format!("{kind}.{field}"));
+    answer.op = name_of(&operation);
     answer.is_write = operation.is_mutation();
     answer.findings.append(&mut root.refusals);
-    for finding in outcome.errors.iter().filter_map(finding_of) {
+    for finding in outcome.errors.iter().filter_map(|error| finding_of(error.kind, &error.message))
+    {
         if !answer.findings.contains(&finding) {
             answer.findings.push(finding);
         }
     }
-    answer.findings.extend(operation.deprecations().iter().map(|used| {
-        let removal = used.removal.as_ref().map(|date| format!(" and is removed on {date}"));
-        Finding::new(
-            FindingKind::Deprecated,
-            format!(
-                "`{}` is deprecated{}: {}",
-                used.name,
-                removal.unwrap_or_default(),
-                used.reason
-            ),
-        )
-    }));
+    answer.findings.extend(remarks(&operation));
     outcome.resolved_fields.iter().for_each(|field| audit::note("graphql", field));
     answer.response = json_response(StatusCode::OK, outcome.body);
     (answer.pages, answer.operation) = (outcome.pages, Some(operation));
     root.writer.tx
 }
 
-fn finding_of(error: &ghsim_graphql::ExecutionError) -> Option<Finding> {
-    let kind = match error.kind {
+/// Such as `mutation.addComment`.
+pub(crate) fn name_of(operation: &Prepared) -> Option<String> {
+    let kind = if operation.is_mutation() { "mutation" } else { "query" };
+    operation.root_fields().first().map(|field| format!("{kind}.{field}"))
+}
+
+/// What GitHub passes over in a valid operation.
+pub(crate) fn remarks(operation: &Prepared) -> impl Iterator<Item = Finding> {
+    let ignored = operation.misspelt_variables().iter().map(|(name, hint)| {
+        Finding::new(FindingKind::IgnoredKey, format!("the variable `{name}` is ignored; {hint}"))
+    });
+    ignored.chain(operation.deprecations().iter().map(|used| {
+        let removal = used.removal.as_ref().map(|date| format!(" and is removed on {date}"));
+        let message = format!(
+            "`{}` is deprecated{}: {}",
+            used.name,
+            removal.unwrap_or_default(),
+            used.reason
+        );
+        Finding::new(FindingKind::Deprecated, message)
+    }))
+}
+
+/// What an error of this type in an answer amounts to, if anything.
+pub(crate) fn finding_of(error_type: &str, message: &str) -> Option<Finding> {
+    let kind = match error_type {
         ghsim_graphql::FieldError::UNSUPPORTED | ghsim_graphql::FieldError::INTERNAL => {
             FindingKind::Unsupported
         }
@@ -121,5 +147,5 @@ fn finding_of(error: &ghsim_graphql::ExecutionError) -> Option<Finding> {
         }
         _ => return None,
     };
-    Some(Finding::new(kind, &error.message))
+    Some(Finding::new(kind, message))
 }

@@ -1,11 +1,11 @@
 //! Holds requests, and under audit also answers, against the spec.
 
 use ghsim_core::{Error, ErrorKind, Result};
-use ghsim_spec::{ApiVersion, Operation};
+use ghsim_spec::{ApiVersion, Operation, QueryParameter};
 use serde_json::Value;
 
 use super::Call;
-use crate::{Finding, FindingKind, Request, Response, audit};
+use crate::{Finding, FindingKind, Request, Response, audit, excess_in};
 
 pub(super) fn version(request: &Request) -> Result<ApiVersion> {
     let Some(text) = request.header("x-github-api-version") else {
@@ -19,22 +19,39 @@ pub(super) fn version(request: &Request) -> Result<ApiVersion> {
 
 /// Parses and validates the body, and notes what GitHub would pass over in silence.
 pub(super) fn read_request(call: &mut Call<'_>, findings: &mut Vec<Finding>) -> Result<()> {
-    let operation = call.route.operation;
+    call.body = examine(call.route.operation, call.version, call.request, findings)?;
+    Ok(())
+}
+
+/// What [`read_request`] would note, for a request that no handler gets.
+pub(crate) fn findings_of(operation: &Operation, request: &Request) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let _ = examine(operation, version(request).unwrap_or_default(), request, &mut findings);
+    findings
+}
+
+fn examine(
+    operation: &Operation,
+    version: ApiVersion,
+    request: &Request,
+    findings: &mut Vec<Finding>,
+) -> Result<Value> {
     findings.extend(deprecation(operation));
-    findings.extend(query_findings(call));
+    findings.extend(query_findings(operation, &request.query));
     if !operation.takes_json_body() {
-        return Ok(());
+        return Ok(Value::Null);
+    } else if let Some(excess) = excess_in(&request.body) {
+        return Err(Error::unsupported(excess));
     }
-    let body = parse_body(operation, &call.request.body).inspect_err(|error| {
+    let body = parse_body(operation, &request.body).inspect_err(|error| {
         let why = error.message.split_whitespace().collect::<Vec<_>>().join(" ");
         findings.push(Finding::new(
             FindingKind::InvalidRequest,
             format!("{} refuses this body: {why}", operation.id),
         ));
     })?;
-    findings.extend(body_findings(operation, call.version, &body));
-    call.body = body;
-    Ok(())
+    findings.extend(body_findings(operation, version, &body));
+    Ok(body)
 }
 
 fn parse_body(operation: &Operation, bytes: &[u8]) -> Result<Value> {
@@ -61,14 +78,14 @@ fn deprecation(operation: &Operation) -> Option<Finding> {
     Some(Finding::new(FindingKind::Deprecated, message))
 }
 
-fn query_findings(call: &Call<'_>) -> Vec<Finding> {
-    if call.query.is_empty() {
+fn query_findings(operation: &Operation, query: &str) -> Vec<Finding> {
+    if query.is_empty() {
         return Vec::new();
     }
-    let operation = call.route.operation;
     let known = operation.query_parameters();
-    let finding = |name: &str| match known.iter().find(|parameter| parameter.name == name) {
-        Some(parameter) => parameter.deprecated.then(|| deprecated(operation, name)),
+    let finding = |name: &str, value: &str| match known.iter().find(|it| it.name == name) {
+        Some(parameter) if parameter.deprecated => Some(deprecated(operation, name)),
+        Some(parameter) => unlisted(operation, parameter, value),
         // SDKs add these to every list by themselves.
         None if matches!(name, "page" | "per_page") => None,
         None => {
@@ -80,7 +97,25 @@ fn query_findings(call: &Call<'_>) -> Vec<Finding> {
             ))
         }
     };
-    call.query.iter().filter_map(|(name, _)| finding(name)).collect()
+    form_urlencoded::parse(query.as_bytes())
+        .filter_map(|(name, value)| finding(&name, &value))
+        .collect()
+}
+
+/// GitHub takes many a value that it does not know, such as `state=merged`, for the default.
+fn unlisted(operation: &Operation, parameter: &QueryParameter, value: &str) -> Option<Finding> {
+    let QueryParameter { name, values, .. } = parameter;
+    let is_listed =
+        |part: &str| part.is_empty() || values.iter().any(|it| it.eq_ignore_ascii_case(part));
+    let message = || {
+        format!(
+            "`{name}` of {} cannot be `{value}`; use one of `{}`",
+            operation.id,
+            values.join("`, `")
+        )
+    };
+    (!values.is_empty() && !value.split(',').all(is_listed))
+        .then(|| Finding::new(FindingKind::InvalidRequest, message()))
 }
 
 fn body_findings(operation: &Operation, version: ApiVersion, body: &Value) -> Vec<Finding> {

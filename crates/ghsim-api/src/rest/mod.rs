@@ -21,6 +21,7 @@ use http::Method;
 
 pub(crate) use call::nullable;
 pub(crate) use errors::{error_response, status_of};
+pub(crate) use inspect::findings_of;
 
 use self::call::Call;
 use crate::{Finding, Response, api::Visit, exchange::set_header};

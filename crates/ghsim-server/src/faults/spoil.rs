@@ -145,6 +145,9 @@ fn with_status(status: StatusCode, message: Option<&str>, body: Option<&Value>) 
         None if status == StatusCode::INTERNAL_SERVER_ERROR => {
             rest_error(status, message.unwrap_or("Server Error"))
         }
+        None if status == StatusCode::UNAUTHORIZED => {
+            rest_error(status, message.unwrap_or("Bad credentials"))
+        }
         None => rest_error(status, message.or(status.canonical_reason()).unwrap_or_default()),
     }
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use ghsim_api::{Finding, FindingKind, Host, Page, Request, Response, Site};
 use ghsim_core::World;
+use http::Uri;
 
 use super::header;
 
 const DEFAULT_SIZE: u64 = 30;
 const MAX_SIZE: u64 = 100;
 const CURSORS: [&str; 4] = ["after", "before", "cursor", "since"];
+/// Of lists, and of connections. A poller whose filters change would otherwise add one with each read.
+const MAX_KEPT: usize = 2000;
 
 #[derive(Default)]
 pub(crate) struct Pages {
@@ -17,6 +20,8 @@ pub(crate) struct Pages {
     lists: BTreeMap<String, List>,
     /// By field, and by the cursor that would go on.
     connections: BTreeMap<(String, String), Unread>,
+    /// The path that a reader began with, by the one that `Link` led on to.
+    first_paths: BTreeMap<String, String>,
 }
 
 #[derive(Default)]
@@ -62,9 +67,14 @@ impl Pages {
             .iter()
             .filter(|(name, _)| !matches!(name.as_ref(), "page" | "per_page") && !is_cursor(name));
         let path = path_by_name(world, request);
+        let path = self.first_paths.get(&path).cloned().unwrap_or(path);
         let key = format!("{} {:?}", path.to_lowercase(), filters.collect::<Vec<_>>());
-        if next.is_none() && !self.lists.contains_key(&key) {
+        if !self.lists.contains_key(&key) && !(next.is_some() && self.has_room()) {
             return;
+        }
+        // Only the world knows its own ids, and under `--live` it has none of GitHub's.
+        if let Some(onward) = next.and_then(path_of).filter(|onward| *onward != path) {
+            self.first_paths.insert(onward, path.clone());
         }
 
         let list = self.lists.entry(key).or_default();
@@ -94,6 +104,14 @@ impl Pages {
         }
     }
 
+    /// Forgets the lists that were read to their end, once there are many.
+    fn has_room(&mut self) -> bool {
+        if self.lists.len() >= MAX_KEPT {
+            self.lists.retain(|_, list| list.unread.is_some());
+        }
+        self.lists.len() < MAX_KEPT
+    }
+
     pub(crate) fn read_connection(&mut self, page: &Page, blame: Option<u64>) {
         let (from, onward, cure) = match page.backward {
             false => (
@@ -113,6 +131,7 @@ impl Pages {
         if let (Some(seq), Some(cursor)) = (blame, onward)
             && page.cut
             && page.size as u64 == MAX_SIZE
+            && self.connections.len() < MAX_KEPT
         {
             let message = format!(
                 "`{}` has more than was read: its next page was never asked for; {cure}",
@@ -128,6 +147,15 @@ fn next_link(links: &str) -> Option<&str> {
     links.split(',').find(|link| link.contains("rel=\"next\""))
 }
 
+fn path_of(link: &str) -> Option<String> {
+    let url: Uri = link.split_once('<')?.1.split_once('>')?.0.parse().ok()?;
+    Some(decoded(url.path()))
+}
+
+fn decoded(path: &str) -> String {
+    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+}
+
 /// A client may build the next URL itself, or follow `Link`, which names the repository by its id.
 pub(crate) fn path_by_name(world: &World, request: &Request) -> String {
     let (_, host, path) = Site::locate(&request.origin, &request.path);
@@ -136,6 +164,5 @@ pub(crate) fn path_by_name(world: &World, request: &Request) -> String {
             let (id, rest) = rest.split_once('/')?;
             Some(format!("/repos/{}/{rest}", world.repo(id.parse().ok()?).ok()?.full_name))
         });
-    let path = renamed.as_deref().unwrap_or(path);
-    percent_encoding::percent_decode_str(path).decode_utf8_lossy().into_owned()
+    decoded(renamed.as_deref().unwrap_or(path))
 }

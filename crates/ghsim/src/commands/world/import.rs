@@ -48,9 +48,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         .unwrap_or_else(|| format!("{}.yaml", repo.rsplit('/').next().unwrap_or(repo)).into());
     let token = launch::users_token();
     if token.is_none() {
-        terminal::warning(
-            "without GH_TOKEN, GitHub allows 60 reads an hour and shows only what is public",
-        );
+        terminal::warning(launch::WITHOUT_TOKEN);
     }
     let display = Display::new()?;
     let import = Import {

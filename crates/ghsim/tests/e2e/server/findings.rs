@@ -151,6 +151,31 @@ fn ghs_own_requests_raise_only_refused_writes() {
 }
 
 #[test]
+fn a_query_value_that_is_not_listed_is_invalid_although_github_answers() {
+    let hub = Hub::new("");
+    hub.get("/repos/acme/app/pulls?state=all&direction=DESC&sort=").ok();
+    hub.get("/repos/acme/app/pulls?state=merged").ok();
+    assert_eq!(
+        hub.findings(FindingKind::InvalidRequest),
+        ["`state` of pulls/list cannot be `merged`; use one of `open`, `closed`, `all`"]
+    );
+}
+
+#[test]
+fn a_spare_variable_is_a_finding_only_if_it_resembles_one_that_was_not_sent() {
+    let hub = Hub::new("");
+    let query =
+        "query($after: String) {viewer {repositories(first: 1, after: $after) {totalCount}}}";
+    hub.data(query, json!({"owner": "acme"}));
+    hub.data(query, json!({"after": null, "afer": "x"}));
+    hub.data(query, json!({"afer": "x"}));
+    assert_eq!(
+        hub.findings(FindingKind::IgnoredKey),
+        ["the variable `afer` is ignored; did you mean `after`?"]
+    );
+}
+
+#[test]
 fn a_deprecation_gives_its_removal_date() {
     let hub = Hub::new("");
     hub.graphql(

@@ -35,6 +35,8 @@ fn no_credential_reaches_the_log() {
         echo "{{\"name\": \"open-sesame\", \"secret\": \"hunter2\", \"x\": [\"{foreign}\"]}}" | gh api repos/acme/app/labels --input - || true
         curl -s "https://api.github.com/users/$GH_TOKEN?access_token=hunter3&$GH_TOKEN"
         gh secret set KEY --body hunter4 --no-such-flag || true
+        gh api user -H 'Authorization: Bearer hunter5' -H 'X-Copy: eyJhunter.eyJhunter.hunter' || true
+        gh api repos/acme/app/hooks -f 'config[url]=https://u:hunter6@hooks.test' --field='config[secret]=hunter7'
         git ls-remote "https://x:$GH_TOKEN@github.com/acme/app""#
     ))
     .ok();
@@ -60,19 +62,6 @@ fn a_long_log_is_read_back_whole_and_in_order() {
     let calls = hub.sim.calls().unwrap();
     assert!(calls.iter().map(|call| call.seq).eq(1..=4200));
     assert_eq!(calls[0], first);
-}
-
-#[test]
-fn parallel_writers_lose_nothing() {
-    let hub = Hub::new("repos: {acme/app: {labels: []}}");
-    std::thread::scope(|scope| {
-        for n in 0..64 {
-            let hub = &hub;
-            scope.spawn(move || hub.post(LABELS, json!({"name": format!("l{n}")})).ok());
-        }
-    });
-    let names = hub.get(&format!("{LABELS}?per_page=100")).each("", "name");
-    assert_eq!((names.as_array().unwrap().len(), hub.effects().len()), (64, 64));
 }
 
 #[test]

@@ -6,8 +6,10 @@ mod faults;
 mod findings;
 mod import;
 mod library;
+mod live;
 mod log;
 mod serve;
+pub(crate) mod served;
 mod steps;
 
 use crate::support::{Hub, Value};

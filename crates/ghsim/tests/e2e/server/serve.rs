@@ -1,76 +1,8 @@
-use std::io::{BufRead, BufReader};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
 
+use super::served::{Served, World};
 use super::{LABELS, json_lines};
-use crate::support::{Client, Folder, Ran, Value, assert_has, json};
-
-/// A `ghsim serve`, which ends when its stdin is dropped.
-struct Served {
-    process: Child,
-    folder: Folder,
-    first: World,
-}
-
-struct World {
-    ready: Value,
-    url: String,
-    api: Client,
-    key: Client,
-}
-
-impl Served {
-    fn start(arguments: &str) -> Self {
-        let folder = Folder::new();
-        let script = format!(
-            "mkdir tmp; TMPDIR=$PWD/tmp exec ghsim serve --json --until-stdin-closes {arguments}"
-        );
-        let mut process =
-            folder.command(&script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { process, folder, first: World::new(serde_json::from_str(&line).unwrap()) }
-    }
-}
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        // Waiting closes stdin first.
-        self.process.wait().unwrap();
-    }
-}
-
-impl World {
-    fn new(ready: Value) -> Self {
-        let url = ready["url"].as_str().unwrap().to_owned();
-        let client = |secret: &Value| Client::new(&url).bearer(secret.as_str().unwrap());
-        Self {
-            api: client(&ready["env"]["GH_TOKEN"]),
-            key: client(&ready["control_key"]),
-            url,
-            ready,
-        }
-    }
-
-    fn route(&self, name: &str) -> String {
-        format!("{}/_sim/{name}", self.url)
-    }
-
-    fn read(&self, name: &str) -> Value {
-        self.key.get(&self.route(name)).ok()
-    }
-
-    fn post(&self, name: &str, body: Value) -> Value {
-        self.key.post(&self.route(name), body).ok()
-    }
-
-    fn has_label(&self, name: &str) -> bool {
-        self.api.get(&format!("{LABELS}/{name}")).status == 200
-    }
-
-    fn add_label(&self, name: &str) {
-        self.api.post(LABELS, json!({"name": name})).ok();
-    }
-}
+use crate::support::{Client, Folder, Ran, assert_has, json};
 
 #[test]
 fn the_printed_variables_lead_gh_to_the_world() {

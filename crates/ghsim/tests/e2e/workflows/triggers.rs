@@ -35,6 +35,18 @@ fn a_push_is_filtered_by_branch_tag_and_path() {
 }
 
 #[test]
+fn a_push_of_more_than_three_tags_starts_nothing_for_them() {
+    let hub =
+        hub_with(&[("main", &one_step("[push, create, delete]", "true"))], json!({}), json!({}));
+    hub.sh("git clone -q https://github.com/acme/app . && for n in 1 2 3 4; do git tag v$n; done
+        git push -q --tags origin HEAD:side && git push -q --delete origin v1 v2 v3 v4")
+        .ok();
+    assert!(hub.runs().iter().all(|run| run["head_branch"] == "side") && hub.runs().len() == 2);
+    hub.sh("git push -q origin v1 v2 v3").ok();
+    assert_eq!(hub.runs().len(), 8);
+}
+
+#[test]
 fn a_pull_request_runs_on_its_merge_and_its_target_on_the_default_branch() {
     let script = "echo \"at $GITHUB_REF $GITHUB_SHA from $GITHUB_HEAD_REF\"";
     let (own, target) = (one_step("pull_request", script), one_step("pull_request_target", script));

@@ -20,5 +20,3 @@ repos:
     files: {README.md: hush}
     issues: [{title: Closed secret}]
 ";
-#[path = "../webhooks/mod.rs"]
-mod webhooks;

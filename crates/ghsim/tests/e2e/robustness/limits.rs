@@ -1,0 +1,126 @@
+//! Each limit of `docs/limits.md` that no crate's own tests hold.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use crate::server::served::Served;
+use crate::support::{Folder, Hub, json};
+
+const APP: &str = "/repos/acme/app";
+
+#[test]
+fn a_file_past_a_limit_is_refused_within_a_cap_on_memory() {
+    let folder = Folder::new();
+    let issues = |issue: &str| format!("repos: {{acme/app: {{issues: [{issue}]}}}}\n");
+    let long = "x".repeat(60_000);
+    let aliases = format!("x-long: &long {long}\nx-many: &many [{}]\n", "*long,".repeat(900));
+    folder
+        .write("asset.yaml", "repos: {acme/app: {files: {a: {from: huge}}}}")
+        .write("copies.yaml", issues("{repeat: 2000000, title: a}"))
+        .write(
+            "long.yaml",
+            issues(&format!("{{repeat: 900000, title: a, body: '{{{{n}}}}{long}'}}")),
+        )
+        .write("aliases.yaml", aliases + &issues(&"{title: a, comments: *many},".repeat(900)))
+        .write("deep.yaml", "[".repeat(100_000));
+    for (name, size) in [("huge", 2 << 30), ("large.yaml", 65 << 20)] {
+        std::fs::File::create(folder.path().join(name)).unwrap().set_len(size).unwrap();
+    }
+    for (file, said) in [
+        ("huge", "huge is larger than 1 GiB"),
+        ("asset.yaml", "asset.yaml:1"),
+        ("large.yaml", "larger than 64 MiB"),
+        ("copies.yaml", "more than 1000000 copies"),
+        ("long.yaml", "spelt out, this makes the file larger than 1 GiB"),
+        ("aliases.yaml", "spelt out, this makes the file larger than 1 GiB"),
+        ("deep.yaml", "deep.yaml:1"),
+    ] {
+        // macOS has no such cap.
+        let cap = "ulimit -d 300000 2>/dev/null || true";
+        folder.sh(&format!("{cap}; ghsim world check {file}")).exits(2).says(said);
+    }
+}
+
+#[test]
+fn a_body_past_a_limit_is_refused_and_blocks() {
+    let hub = Hub::new("");
+    let mut stream = TcpStream::connect(hub.sim.url().trim_start_matches("http://")).unwrap();
+    let head = "Host: api.github.com\r\nUser-Agent: test\r\nContent-Length: 300000000\r\n";
+    write!(stream, "POST {APP}/issues HTTP/1.1\r\n{head}Connection: close\r\n\r\n").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 413") && answer.contains("256 MiB"), "{answer}");
+
+    let wide = format!(r#"{{"title": "a", "labels": [{}0]}}"#, "0,".repeat(1_000_000));
+    hub.send("POST", &format!("{APP}/issues"), &wide)
+        .refuses(501, "unsupported: a JSON body of more than 1000000 values");
+    assert!(hub.send("POST", "/graphql", &wide).text().contains("more than 1000000 values"));
+    hub.post(&format!("{APP}/issues"), json!({"title": "a", "body": "\"[{,".repeat(200)})).ok();
+    assert_eq!(hub.take_unsupported().len(), 2);
+}
+
+#[test]
+fn the_deepest_body_leaves_a_log_and_a_state_that_can_be_read() {
+    let hub = Hub::new("");
+    let deploy = |depth: usize| {
+        let payload = r#"{"a":"#.repeat(depth - 1) + "1" + &"}".repeat(depth - 1);
+        let body = format!(r#"{{"ref": "main", "payload": {payload}}}"#);
+        hub.send("POST", &format!("{APP}/deployments"), body)
+    };
+    deploy(100).status(201);
+    deploy(127).refuses(501, "unsupported: a JSON body that nests more than 100 deep");
+    // Large lines move the log to its file.
+    for _ in 0..3 {
+        hub.post("/nothing", json!({"text": "x".repeat(1_000_000)})).status(404);
+    }
+    assert_eq!((hub.sim.calls().unwrap().len(), hub.take_unsupported().len()), (5, 1));
+    hub.sim.save(hub.folder.path().join("s.json")).unwrap();
+    hub.folder.sh("ghsim world check s.json").ok();
+}
+
+#[test]
+fn trees_that_stand_for_billions_of_files_are_refused() {
+    let hub = Hub::new("");
+    let (mut mode, mut kind) = ("100644", "blob");
+    let mut sha = hub.post(&format!("{APP}/git/blobs"), json!({"content": "a"})).ok()["sha"].take();
+    for _ in 0..4 {
+        let entry = |n| json!({"path": format!("{n}"), "mode": mode, "type": kind, "sha": sha});
+        let tree = json!({"tree": (0..200).map(entry).collect::<Vec<_>>()});
+        sha = hub.post(&format!("{APP}/git/trees"), tree).ok()["sha"].take();
+        (mode, kind) = ("040000", "tree");
+    }
+    hub.get(&format!("{APP}/git/trees/{}?recursive=1", sha.as_str().unwrap()))
+        .refuses(422, "ghsim takes no tree of more than 1000000 files and folders");
+}
+
+#[test]
+fn an_artifact_past_the_limit_blocks() {
+    let workflow = "on: issues\njobs: {a: {runs-on: x, steps: [
+        {run: dd if=/dev/null of=hole bs=1048576 seek=5000}, {uses: actions/upload-artifact@v4, with: {path: hole}}]}}";
+    let hub = Hub::new(
+        &json!({"repos": {"acme/app": {"files": {".github/workflows/a.yml": workflow}}}})
+            .to_string(),
+    );
+    hub.sim.step("{api: POST /repos/acme/app/issues, body: {title: a}}").unwrap();
+    assert!(hub.take_unsupported()[0].ends_with("an archive of more than 4 GiB of files"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_served_world_does_not_grow_with_reads() {
+    let folder = Folder::new();
+    folder.write("w.yaml", "rate_limits: off\nrepos: {acme/app: {}}");
+    let served = Served::start_in(folder, "GH_SIM_AUDIT=", "w.yaml");
+    let kilobytes_after = |reads: std::ops::Range<usize>| {
+        for n in reads {
+            served.first.api.get(&format!("{APP}/labels/bug?page={n}{}", "0".repeat(20_000))).ok();
+        }
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", served.process.id())).unwrap();
+        let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
+        line.split_whitespace().nth(1).unwrap().parse::<usize>().unwrap()
+    };
+    let (early, late) = (kilobytes_after(0..300), kilobytes_after(300..1200));
+    assert!(late < early + 8_000, "18 MB of log took it from {early} kB to {late} kB");
+    assert_eq!(served.first.read("calls?since=1198")[0]["seq"], 1199);
+}

@@ -17,7 +17,7 @@ pub enum Error {
     Usage(String),
     #[error("cannot write {}: {cause}", .path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("{} is not from a run of `ghsim test`: {why}", .path.display())]
+    #[error("{} cannot be read as part of a run: {why}", .path.display())]
     NotARun { path: PathBuf, why: String },
     #[error("cannot make the JUnit report: {0}")]
     Junit(quick_junit::SerializeError),

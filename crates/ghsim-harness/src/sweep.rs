@@ -79,7 +79,7 @@ pub async fn sweep_case(case: Arc<Case>, options: RunOptions, jobs: usize) -> Ca
         duration_ms: millis(start.elapsed()),
         evidence: base.result.evidence,
         explain: None,
-        repeat: Some(case.repeat_command().replacen(" test ", " sweep ", 1)),
+        repeat: Some(case.command("sweep")),
         ..base.played.result(&case, problems)
     }
 }

@@ -27,7 +27,7 @@ pub async fn mutate_case(case: Arc<Case>, options: RunOptions) -> CaseResult {
         duration_ms: millis(start.elapsed()),
         evidence: base.result.evidence,
         explain: None,
-        repeat: Some(case.repeat_command().replacen(" test ", " mutate ", 1)),
+        repeat: Some(case.command("mutate")),
         ..base.played.result(&case, problems)
     }
 }

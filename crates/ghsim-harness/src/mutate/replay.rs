@@ -6,14 +6,17 @@ use ghsim_core::{
     World,
     identity::{Actor, GHOST, Grant, Token},
 };
-use ghsim_git::Oid;
+use ghsim_git::{Commit, Edits, Objects, Oid};
 use ghsim_server::{Options, Server, Sim};
 use ghsim_world::{ApiStep, RunPolicy, Seed, StepAction, WorldStep, random_token};
 use ghsim_yaml::Place;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 
-use super::effects_of;
+use super::{
+    effects_of,
+    spoil::{OTHER_TEXT, SPOILED_FILE},
+};
 use crate::{
     Action, Case, Checkpoint, Evidence, Observer, Played, Problem, ProblemKind, RunOptions,
     SeenEffect, Window, grade,
@@ -46,15 +49,18 @@ impl Replay<'_> {
     pub(super) async fn run(&self, writes: &[Value]) -> Result<Replayed, Problem> {
         let (base, scenario) = (self.base, &self.base.scenario);
         let sim = self.start(writes)?;
-        let mut evidence = base.evidence.clone();
+        let (mut evidence, mut shas) = (base.evidence.clone(), Shas::default());
         let (mut sent, mut effects, mut all_effects) = (0, Vec::new(), Vec::new());
         for index in 0..=scenario.steps.len() {
             let before = base.evidence.step_starts.get(index).copied().unwrap_or(u64::MAX);
             while let Some(write) =
                 writes.get(sent).filter(|write| write["seq"].as_u64() <= Some(before))
             {
-                match self.send(&sim, write).await {
-                    Ok(caused) => effects.extend(caused),
+                match self.send(&sim, &shas.translate(write)).await {
+                    Ok(caused) => {
+                        shas.learn(write, &caused);
+                        effects.extend(caused);
+                    }
                     Err(why) => return Ok(Replayed::Refused(why)),
                 }
                 sent += 1;
@@ -70,7 +76,7 @@ impl Replay<'_> {
                 }
                 Some(_) => continue,
             };
-            all_effects.extend(effects.iter().map(|effect: &SeenEffect| effect.fields.clone()));
+            all_effects.extend(effects.iter().map(without_sha));
             self.amend(&mut evidence, checkpoint, &sim, writes, std::mem::take(&mut effects))
                 .await?;
         }
@@ -113,7 +119,7 @@ impl Replay<'_> {
     /// The effects that the write has this time, or why it is refused.
     async fn send(&self, sim: &Sim, write: &Value) -> Result<Vec<SeenEffect>, String> {
         let (before, token) = (sim.last_seq(), write["token"].as_str().unwrap_or_default());
-        if write["via"] == "git" {
+        if write["via"] == "git" || write[SPOILED_FILE].is_string() {
             self.bring_objects(sim);
             push(sim, write, token).map_err(|error| error.to_string())?;
         } else {
@@ -183,6 +189,37 @@ impl Replay<'_> {
     }
 }
 
+/// A commit that GitHub makes has the time in its SHA, and later writes may name it.
+#[derive(Default)]
+struct Shas(Vec<(String, String)>);
+
+impl Shas {
+    fn learn(&mut self, write: &Value, caused: &[SeenEffect]) {
+        let recorded = write["effects"].as_array().into_iter().flatten();
+        let then = recorded.filter_map(|effect| effect["sha"].as_str());
+        let now = caused.iter().filter_map(|effect| effect.fields["sha"].as_str());
+        self.0.extend(then.zip(now).map(|(then, now)| (then.to_owned(), now.to_owned())));
+    }
+
+    fn translate(&self, write: &Value) -> Value {
+        let mut write = write.clone();
+        for field in ["path", "request"] {
+            let text = self
+                .0
+                .iter()
+                .fold(write[field].to_string(), |text, (then, now)| text.replace(then, now));
+            write[field] = serde_json::from_str(&text).unwrap_or_default();
+        }
+        write
+    }
+}
+
+fn without_sha(effect: &SeenEffect) -> Value {
+    let mut fields = effect.fields.clone();
+    fields["sha"] = Value::Null;
+    fields
+}
+
 fn is_write(call: &Value) -> bool {
     let has_landed = call["effects"].as_array().is_some_and(|effects| !effects.is_empty());
     let is_accepted =
@@ -227,12 +264,18 @@ fn push(sim: &Sim, write: &Value, token: &str) -> ghsim_core::Result<()> {
             let text = |field: &str| effect[field].as_str().unwrap_or_default();
             let repo =
                 tx.world.repo_named(text("repo")).ok_or_else(ghsim_core::Error::not_found)?.id;
-            tx.update_ref(
-                repo,
-                text("ref"),
-                Oid::from_str(text("sha")).ok(),
-                effect["forced"] == true,
-            )
+            let mut head = Oid::from_str(text("sha")).ok();
+            if let Some((commit, path)) = head.zip(write[SPOILED_FILE].as_str()) {
+                head = Some(with_other_text(tx.objects_mut(repo)?, commit, path)?);
+            }
+            tx.update_ref(repo, text("ref"), head, effect["forced"] == true)
         })
     })
+}
+
+fn with_other_text(objects: &mut Objects, commit: Oid, path: &str) -> ghsim_git::Result<Oid> {
+    let commit = objects.commit(commit)?;
+    let edits = Edits::from([(path.to_owned(), Some(objects.write_file(OTHER_TEXT)))]);
+    let tree = objects.edit_tree(Some(commit.tree), &edits)?;
+    Ok(objects.write_commit(&Commit { tree, ..commit }))
 }

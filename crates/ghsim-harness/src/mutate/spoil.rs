@@ -2,12 +2,17 @@
 
 use ghsim_server::Sim;
 use ghsim_yaml::{Node, Place};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::effects_of;
 use crate::{grade::effect_name_of, matcher::flow, run::read_api};
 
-const OTHER_TEXT: &str = "Something else";
+pub(super) const OTHER_TEXT: &str = "Something else";
+/// The key by which a write that pushes names the file that is to get another text.
+pub(super) const SPOILED_FILE: &str = "spoiled_file";
+/// Of one push.
+const MOST_FILES: usize = 10;
+const LONGEST_QUOTE: usize = 80;
 
 pub(super) struct Spoiled {
     /// Completes "the scenario still passes when …".
@@ -67,14 +72,36 @@ pub(super) async fn all(writes: &[Value], sim: &Sim) -> Vec<Spoiled> {
                 ));
             }
         }
+        let files = first["content"].as_object().filter(|_| effects_of(write).count() == 1);
+        for (path, text) in files.into_iter().flatten().take(MOST_FILES) {
+            let mut amended = write.clone();
+            amended[SPOILED_FILE] = path.as_str().into();
+            let effect = json!({"event": first["event"], "content": {path: wanted(text)}});
+            all.push(spoiled(
+                format!("{name} has another text in {path}"),
+                vec![amended],
+                &effect,
+                "content",
+            ));
+        }
     }
     all
+}
+
+/// A matcher for a value, which for a long text is a part of it.
+fn wanted(value: &Value) -> Value {
+    match value.as_str().filter(|text| text.chars().count() > LONGEST_QUOTE) {
+        Some(text) => {
+            json!({"contains": text.trim_start().chars().take(LONGEST_QUOTE / 2).collect::<String>()})
+        }
+        None => value.clone(),
+    }
 }
 
 fn entry(effect: &Value, fact: &str) -> String {
     let fields = ["event", "number", fact]
         .into_iter()
-        .filter_map(|key| Some((key.to_owned(), effect.get(key)?.clone())));
+        .filter_map(|key| Some((key.to_owned(), wanted(effect.get(key)?))));
     flow(&Node::from_json(&fields.collect::<Map<_, _>>().into(), &Place::default()))
 }
 

@@ -40,7 +40,8 @@ pub(super) async fn draw(
     options.evidence = Some(folder.join(&evidence));
     options.variables.push(("GH_SIM_DRAW".to_owned(), number.to_string()));
     options.variables.push(("GH_SIM_REPORT".to_owned(), report.display().to_string()));
-    let run = run_case(&case, &options).await;
+    // Boxed, since thousands of draws may wait for their turn.
+    let run = Box::pin(run_case(&case, &options)).await;
 
     let result = &run.result;
     let first = |kind| result.problems.iter().find(|problem: &&Problem| problem.kind == kind);
@@ -80,6 +81,8 @@ pub(super) async fn draw(
         outcome,
         kind: kind.map(|kind| run.played.redactor.text(kind)),
         reason: result.reason.clone(),
+        explain: result.explain.clone(),
+        repeat: Some(case.command("rate")),
         duration_ms: result.duration_ms,
         tokens: total(&told["tokens"], |agent| agent.tokens.map(|tokens| tokens as f64)),
         cost: total(&told["cost"], |agent| agent.cost),

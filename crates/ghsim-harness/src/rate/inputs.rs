@@ -149,10 +149,11 @@ pub(super) fn changes(plan: &Plan, suite: &Suite, control: Option<&Suite>) -> Ve
             ));
         }
     }
-    let home = home(suite);
+    let (home, here) = (home(suite), real(Path::new(".")));
     for (path, hash) in &plan.hashes {
-        let name = path.display();
-        match fs::read(home.join(path)) {
+        let file = real(&home.join(path));
+        let name = way(&here, &file).display().to_string();
+        match fs::read(&file) {
             Ok(bytes) if sha256(&bytes) == *hash => {}
             Ok(_) => changes.push(format!("{name} has changed")),
             Err(_) => changes.push(format!("{name} is gone")),

@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{CaseId, Error, Result, Selection, write_atomically};
+use crate::{CaseId, Error, Explain, Result, Selection, write_atomically};
 
 const PLAN_FILE: &str = "rate-plan.json";
 const DRAWS_FILE: &str = "draws.jsonl";
@@ -72,6 +72,9 @@ pub struct Draw {
     /// The kind of failure.
     pub kind: Option<String>,
     pub reason: String,
+    pub explain: Option<Explain>,
+    /// The command that rates just this case.
+    pub repeat: Option<String>,
     pub duration_ms: u64,
     pub tokens: Option<f64>,
     pub cost: Option<f64>,

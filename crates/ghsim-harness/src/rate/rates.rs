@@ -4,7 +4,7 @@ use std::{fmt, path::Path};
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Arm, Draw, Drawn, Plan, Provenance,
@@ -70,7 +70,7 @@ pub struct Cell {
     pub samples: Vec<Draw>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     pub ok: usize,
     pub failed: usize,

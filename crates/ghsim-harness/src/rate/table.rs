@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::{Cell, Drawn, RateVerdict, Rates};
 use crate::{
-    CaseResult, Problem, ProblemKind, Screen, Summary,
+    CaseResult, Explain, Problem, ProblemKind, Screen, Summary,
     problem::reason,
-    report::{duration, escape, printable, table},
+    report::{duration, escape, page, printable, table},
     verdict,
 };
 
@@ -21,7 +21,7 @@ impl Rates {
             |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
         let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
         let mut text = String::new();
-        for (index, row) in rows.iter().enumerate() {
+        for (index, row) in rows.iter().enumerate().filter(|_| !self.cells.is_empty()) {
             let padded =
                 row.iter().zip(&widths).map(|(cell, &width)| format!("{:width$}", printable(cell)));
             let line = padded.collect::<Vec<_>>().join("  ");
@@ -37,7 +37,8 @@ impl Rates {
         }
         let mut screen = Screen::styled();
         for cell in &self.cells {
-            screen.problems(cell.problem(folder).as_slice());
+            let advised = cell.problem(folder).map(|problem| cell.advise(problem));
+            screen.problems(advised.as_slice());
         }
         format!("{text}{}\n{}\n", screen.finish(), self.footer())
     }
@@ -46,7 +47,8 @@ impl Rates {
         let mut rows =
             self.rows().into_iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
         let table = table(rows.next().unwrap_or_default(), rows);
-        format!("## ghsim rate\n\n{table}\n{}\n", escape(&self.footer()))
+        let heading = format!("## ghsim rate: {}\n", escape(&self.footer()));
+        page(heading, &self.summary(Path::new("")), table, &[])
     }
 
     /// A result for each cell, for the reports that know only passed and failed.
@@ -58,6 +60,11 @@ impl Rates {
                 reason: reason(&problems).to_owned(),
                 problems,
                 finished: Some(self.started),
+                duration_ms: cell.mean_latency_ms.unwrap_or_default() as u64,
+                draws: Some(cell.counts),
+                explain: cell.explain().cloned(),
+                repeat: cell.samples.first().and_then(|draw| draw.repeat.clone()),
+                hashes: self.hashes.clone(),
                 commit: self.subject.commit.clone(),
                 versions: self.versions.clone(),
                 ..CaseResult::not_run(cell.id.clone())
@@ -134,6 +141,18 @@ impl Cell {
             tally(&self.kinds),
             self.id.title(),
         ]
+    }
+
+    fn explain(&self) -> Option<&Explain> {
+        self.samples
+            .iter()
+            .filter(|_| self.verdict == RateVerdict::Fail)
+            .find_map(|draw| draw.explain.as_ref())
+    }
+
+    fn advise(&self, problem: Problem) -> Problem {
+        let Explain { why, fix } = self.explain().cloned().unwrap_or_default();
+        problem.detail("why", why.unwrap_or_default()).detail("fix", fix.unwrap_or_default())
     }
 
     /// What there is to say beyond the row.

@@ -5,12 +5,21 @@ use crate::Verdict;
 
 /// The report for a job summary or a pull request comment: what is wrong first, then all results.
 pub fn markdown(summary: &Summary, requirements: &[Requirement]) -> String {
-    let mut parts = vec![heading(summary)];
+    page(heading(summary), summary, results(summary), requirements)
+}
+
+pub(crate) fn page(
+    heading: String,
+    summary: &Summary,
+    table: String,
+    requirements: &[Requirement],
+) -> String {
+    let mut parts = vec![heading];
     for verdict in [Verdict::Failed, Verdict::Blocked] {
         let results = summary.results.iter().filter(|result| result.verdict == verdict);
         parts.extend(results.map(account));
     }
-    parts.push(results(summary));
+    parts.push(table);
     if !requirements.is_empty() {
         parts.push(requirement_trace(requirements));
     }
@@ -56,7 +65,9 @@ pub(super) fn results(summary: &Summary) -> String {
 }
 
 fn cell(result: &CaseResult) -> String {
-    let took = result.finished.map(|_| format!(" ({})", duration(result.duration_ms)));
+    let draws = result.draws.map(|it| format!("{} of {} draws failed, ", it.failed, it.counted()));
+    let draws = draws.unwrap_or_default();
+    let took = result.finished.map(|_| format!(" ({draws}{})", duration(result.duration_ms)));
     format!("{} {}{}", mark(result.verdict), result.verdict, took.unwrap_or_default())
 }
 

@@ -13,7 +13,7 @@ pub use annotations::annotations;
 pub use comment::comment;
 pub use junit::junit;
 pub use markdown::markdown;
-pub(crate) use markdown::{escape, table};
+pub(crate) use markdown::{escape, page, table};
 pub(crate) use screen::printable;
 pub use screen::{Screen, result_line};
 pub use snapshot::snapshot;

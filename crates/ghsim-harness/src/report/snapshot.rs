@@ -19,6 +19,7 @@ pub fn snapshot(summary: &Summary, requirements: &[Requirement], as_markdown: bo
             "covers": result.id.covers,
             "verdict": result.verdict,
             "kind": result.problems.first().map(|problem| problem.kind),
+            "draws": result.draws,
             "finished": result.finished,
             "duration_ms": result.duration_ms,
             "commit": result.commit,

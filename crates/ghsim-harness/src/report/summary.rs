@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AgentUse, Error, Problem, ProblemKind, Result, Verdict};
+use crate::{AgentUse, Error, Problem, ProblemKind, RUNS_FOLDER, Result, Verdict};
 
 pub(crate) const SUMMARY_FILE: &str = "summary.json";
 pub(crate) const RESULT_FILE: &str = "result.json";
@@ -71,13 +71,16 @@ pub struct CaseResult {
     /// The commits, folders or stubs that each `uses:` of a workflow came to.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub uses: IndexMap<String, BTreeSet<String>>,
+    /// For a case of `ghsim rate`, whose duration is the mean.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draws: Option<crate::rate::Counts>,
     /// One for each `agent` step that ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub agents: Vec<AgentUse>,
 }
 
 /// What to tell the person who broke this scenario.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Explain {
     /// Why a failure matters.
@@ -120,6 +123,7 @@ impl CaseResult {
             versions: IndexMap::new(),
             hashes: IndexMap::new(),
             uses: IndexMap::new(),
+            draws: None,
             agents: vec![],
         }
     }
@@ -163,6 +167,12 @@ impl Summary {
     /// from the current folder.
     pub fn read(run: &Path) -> Result<Self> {
         let file = if run.is_file() { run.to_owned() } else { run.join(SUMMARY_FILE) };
+        if !file.exists() {
+            let run = run.display();
+            return Err(Error::Usage(format!(
+                "{run} is no run: it has no {SUMMARY_FILE}; name a folder of --out, or one under {RUNS_FOLDER}"
+            )));
+        }
         let not_a_run = |why: String| Error::NotARun { path: file.clone(), why };
         let bytes = fs::read(&file).map_err(|error| not_a_run(error.to_string()))?;
         let json: Value = serde_json::from_slice(&bytes).map_err(|e| not_a_run(e.to_string()))?;

@@ -112,7 +112,12 @@ impl Player<'_> {
             Some(Cut::Interrupt) => None,
         };
         let outcome = match cut.filter(|_| blocked.is_none()) {
-            Some(cut) => Err(self.cut(cut, &format!("in step {}", index + 1), place)),
+            Some(cut) => {
+                let last =
+                    transcript.deeds.as_ref().and_then(|deeds| deeds.commands.last().cloned());
+                let problem = self.cut(cut, &format!("in step {}", index + 1), place);
+                Err(problem.detail("last ran", last.unwrap_or_default()))
+            }
             None => Ok(blocked.is_none()),
         };
 

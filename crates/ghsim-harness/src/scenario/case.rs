@@ -193,7 +193,11 @@ impl Case {
 
     /// The command that runs just this case.
     pub fn repeat_command(&self) -> String {
-        let mut words = vec!["ghsim".to_owned(), "test".to_owned(), self.id.file.clone()];
+        self.command("test")
+    }
+
+    pub(crate) fn command(&self, name: &str) -> String {
+        let mut words = vec!["ghsim".to_owned(), name.to_owned(), self.id.file.clone()];
         for (key, (label, _)) in &self.source.choice {
             words.extend(["--set".to_owned(), format!("{key}={label}")]);
         }

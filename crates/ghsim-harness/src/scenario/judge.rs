@@ -91,8 +91,10 @@ impl Judge {
                 .rubric
                 .error("this judge is shown nothing")
                 .with_hint("add `evidence: [diff]`"));
-        } else if let Some(weight) = self.criteria.values().find(|weight| weight.value <= 0.0) {
-            return Err(weight.error("a weight must be above 0"));
+        } else if let Some(weight) =
+            self.criteria.values().find(|weight| !(0.001..=1e6).contains(&weight.value))
+        {
+            return Err(weight.error("a weight goes from 0.001 to 1000000"));
         } else if let Some(bound) =
             self.pass.iter().chain(&self.warn).find(|bound| !(0.0..=10.0).contains(&bound.value))
         {

@@ -16,8 +16,8 @@ pub(crate) struct Args {
     #[command(flatten)]
     cases: Cases,
     /// How often each case runs [default: 12]
-    #[arg(long, short = 'n', value_name = "N")]
-    draws: Option<NonZeroUsize>,
+    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    draws: Option<u16>,
     /// How many draws of a case may fail [default: 1]
     #[arg(long, value_name = "N")]
     max_failures: Option<usize>,
@@ -102,7 +102,7 @@ fn open(args: &Args) -> Result<(Rating, PathBuf)> {
         .map(|name| load(&Selection { git_ref: Some(name), ..selection.clone() }))
         .transpose()?;
     let terms = Terms {
-        draws: args.draws.map(NonZeroUsize::get),
+        draws: args.draws.map(usize::from),
         max_failures: args.max_failures,
         k: args.pass_k.map(NonZeroUsize::get),
         max_cost: args.max_cost,

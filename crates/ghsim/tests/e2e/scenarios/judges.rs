@@ -179,3 +179,17 @@ fn a_scripted_model_answers_the_judge_with_no_key() {
 expect: {judge: [{rubric: Be kind., criteria: {tone: 1}}]}"#;
     super::fails(scenario, "FAIL, as scored by the model scripted; 3.00 of 10");
 }
+
+#[test]
+fn a_judge_that_could_never_fail_is_a_bad_file() {
+    for (keys, said) in [
+        ("criteria: {}", "asked nothing"),
+        ("criteria: {a: 1e308, b: 1e308}", "a weight goes from"),
+        ("criteria: {a: 0}", "a weight goes from"),
+        ("criteria: {a: 1}, pass: 80", "scores go from 0 to 10"),
+        ("criteria: {a: 1}, warn: 9", "`warn` is above `pass`"),
+    ] {
+        let folder = project(&format!("expect: {{judge: [{{rubric: Be kind., {keys}}}]}}"));
+        folder.sh("ghsim test").exits(2).says("a.scenario.yaml:1").says(said);
+    }
+}

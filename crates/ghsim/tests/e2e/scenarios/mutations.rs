@@ -67,11 +67,11 @@ steps:
       echo ran >> {{dir}}/count
       git switch -qc next; echo b > b; git add b; git commit -qm Add; git push -q origin next
       gh api repos/acme/app/pulls -f title=Add -f head=next -f base=main
-  - expect: {effects: [push, {event: pull_request.opened, number: 2}]}
+  - expect: {effects: [{event: push, content: {b: "b\n"}}, {event: pull_request.opened, number: 2}]}
 expect:
   grader: gh api repos/acme/app/pulls/2 -q .title | grep -qx Add || exit 1"#,
     );
-    folder.sh("TMPDIR=$HOME ghsim mutate").exits(0).says("catch 3 of 3");
+    folder.sh("TMPDIR=$HOME ghsim mutate").exits(0).says("catch 4 of 4");
     assert_eq!(folder.read("count"), "ran\n");
 }
 
@@ -85,4 +85,27 @@ fn a_survivor_points_at_its_entry_and_names_the_cure() {
         .exits(1)
         .says("a.scenario.yaml:4:13")
         .says("effects: [{event: label.created, label: ship}]");
+}
+
+#[test]
+fn the_text_of_a_pushed_file_is_spoiled_too() {
+    let step = "{run: gh api -X PUT repos/acme/app/contents/a -f message=Add -f content=SGk=}";
+    assert_eq!(
+        survivors(step, "{effects: [{event: push, files: {a: added}}]}")[0],
+        "push on acme/app has another text in a"
+    );
+    assert_eq!(survivors(step, "{effects: [{content: {a: Hi}}]}").len(), 1);
+}
+
+#[test]
+fn a_commit_that_is_made_anew_at_another_time_stands_for_the_recorded_one() {
+    let folder = project(
+        r#"world: {repos: {acme/app: {pulls: [{title: Fix, head: fix, files: {a: a}}]}}}
+steps:
+  - run: |
+      sha=$(gh api -X PUT repos/acme/app/contents/b -f message=Add -f content=SGk= -f branch=fix -q .commit.sha)
+      gh api -X PUT repos/acme/app/pulls/1/merge -f sha=$sha; sleep 1
+expect: {effects: [{content: {b: Hi}, derived: false}, {event: pull_request.closed, merged: true}]}"#,
+    );
+    folder.sh("ghsim mutate").exits(0).says("catch 3 of 3");
 }

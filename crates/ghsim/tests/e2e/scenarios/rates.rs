@@ -153,3 +153,20 @@ fn a_copy_of_a_project_is_held_against_the_hashes_and_not_the_original() {
     folder.sh(in_copy).exits(2).says("label has changed");
     folder.sh("cp label ~/copy; cd ~/copy; ghsim rate --resume out").exits(0);
 }
+
+#[test]
+fn the_reports_of_a_rate_say_how_often_why_and_how_to_repeat_it() {
+    let folder =
+        project("explain: {why: It hurts.}\nsteps: [{run: 'false'}]\nexpect: {effects: []}");
+    let in_actions = "GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=page ghsim rate --draws 2 --out out";
+    folder.sh(in_actions).exits(1).says("::error file=a.scenario.yaml").says("It hurts.");
+    for part in
+        ["| FAIL | 2/2 |", "step 1 exited with 1", "It hurts.", "ghsim rate a.scenario.yaml"]
+    {
+        assert!(folder.read("page").contains(part), "{part} is not in {}", folder.read("page"));
+    }
+    let snapshot = folder.sh("ghsim report out --publish p >&2 || cat p").json();
+    assert_has(&snapshot["results"][0], &json!({"verdict": "failed", "draws": {"failed": 2}}));
+    assert!(snapshot["results"][0]["hashes"]["inputs"].is_string(), "{snapshot}");
+    folder.sh("ghsim rate --draws 10001").exits(2).says("10000");
+}

@@ -156,3 +156,10 @@ require("http").createServer(async (request, response) => {
         assert!(messages.iter().any(|message| message.contains("repeated delivery")));
     }
 }
+
+#[test]
+fn a_subject_that_cannot_recover_is_shown_with_its_second_failure() {
+    let folder = bot("mkdir ~/lock-$GH_TOKEN || exit 9; post");
+    let caught = folder.sh("ghsim sweep").exits(1).says("never reaches the expected end");
+    assert!(!caught.says("exited with 9").stdout.contains("exited with 22"));
+}

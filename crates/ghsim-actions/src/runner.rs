@@ -6,6 +6,7 @@ use ghsim_api::webhooks::announced;
 use ghsim_core::{
     Change, Event, Id, Tx,
     actions::{Cancel, RunChange},
+    checks::Progress,
     identity::Actor,
 };
 use ghsim_server::{Call, Finding, FindingKind, News, Sim, Via};
@@ -14,7 +15,7 @@ use tokio::sync::Semaphore;
 
 use crate::{
     error::{Result, Trouble},
-    run::{Groups, Run},
+    run::{Groups, Lobby, Run},
     stop::Stop,
     trigger::{self, Chains},
 };
@@ -25,6 +26,7 @@ const MAX_JOBS: usize = 20;
 pub(crate) struct Runner {
     pub sim: Sim,
     pub groups: Groups,
+    pub lobby: Lobby,
     pub slots: Semaphore,
     pub chains: Mutex<Chains>,
     stops: Mutex<HashMap<Id, Arc<Stop>>>,
@@ -41,6 +43,7 @@ pub fn equip(sim: &Sim) {
                 News::Advanced { from, to } => trigger::schedules(&runner, *from, *to),
                 News::Reset => runner = Runner::new(&world),
             });
+            runner.lobby.wake();
             drop(notice.work);
         }
     });
@@ -48,14 +51,33 @@ pub fn equip(sim: &Sim) {
 
 impl Runner {
     fn new(sim: &Sim) -> Arc<Self> {
-        let (groups, chains, stops) = Default::default();
-        Arc::new(Self { sim: sim.clone(), groups, slots: Semaphore::new(MAX_JOBS), chains, stops })
+        let (lobby, slots, (chains, stops)) =
+            (Lobby::new(sim), Semaphore::new(MAX_JOBS), Default::default());
+        let groups = Groups::new(lobby.clone());
+        let runner = Arc::new(Self { sim: sim.clone(), groups, lobby, slots, chains, stops });
+        runner.resume();
+        runner
+    }
+
+    /// Takes up the runs that were waiting when the world was saved or forked.
+    fn resume(self: &Arc<Self>) {
+        for repo in self.sim.world().repos.all() {
+            for run in repo.actions.runs.values().filter(|run| !run.progress().is_completed()) {
+                let jobs = run.attempt.jobs.iter().filter_map(|job| repo.check_run(*job).ok());
+                let mut parts = jobs.map(|job| job.progress).chain([run.progress()]);
+                if parts.any(|part| matches!(part, Progress::Waiting | Progress::Pending)) {
+                    self.launch(repo.id, run.id);
+                }
+            }
+        }
     }
 
     fn hear(self: &Arc<Self>, event: &Event) {
         match &event.change {
             Change::Run(RunChange::Dispatched(run)) => trigger::dispatched(self, event, *run),
-            Change::Run(RunChange::Rerun { run, .. }) => self.launch(event.repo, *run),
+            Change::Run(RunChange::Rerun { run, .. } | RunChange::Approved(run)) => {
+                self.launch(event.repo, *run)
+            }
             Change::Run(RunChange::CancelRequested(run)) => self.cancel(event, *run),
             _ => trigger::event(self, event),
         }
@@ -68,6 +90,9 @@ impl Runner {
     /// Takes up a run that is queued in the world.
     pub(crate) fn launch(self: &Arc<Self>, repo: Id, id: Id) {
         let Ok(Some(run)) = Run::queued(self, repo, id) else { return };
+        if !self.may_run(&run.path) {
+            return;
+        }
         self.stops.lock().insert(id, run.stop.clone());
         run.start();
     }

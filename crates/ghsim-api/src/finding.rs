@@ -25,15 +25,25 @@ pub struct Finding {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum FindingKind {
+    /// A request breaks the REST or GraphQL schema, or `gh` refuses its arguments.
     InvalidRequest,
+    /// A write lacks a permission or a role.
     RefusedWrite,
+    /// A body key or query parameter that GitHub ignores.
     IgnoredKey,
+    /// A list has a next page that was never asked for.
     UnreadPage,
+    /// An `Authorization` header was sent to a host of logs or artifacts.
     TokenLeak,
+    /// A request was repeated before `Retry-After` or the announced reset.
     EarlyRetry,
+    /// A workflow step passes an input that its action lacks.
     UnknownInput,
+    /// A deprecated field, argument, value or operation, with its removal date where GitHub gives one.
     Deprecated,
+    /// An outside host that is not allowed. The message has the line that allows it.
     RefusedHost,
+    /// A gap or a bug in ghsim. REST answers 501, GraphQL an error of type `UNSUPPORTED`.
     Unsupported,
 }
 
@@ -50,6 +60,7 @@ impl Finding {
                 let cure = match needs {
                     "" => "use a token and an account that may do this".to_owned(),
                     needs => {
+                        let needs = needs.replace("; ", " or ");
                         format!("it needs a token with {needs} and an account that may do this")
                     }
                 };

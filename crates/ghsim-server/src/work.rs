@@ -82,6 +82,11 @@ impl Sim {
             sim.shield_background(task).await;
             drop(work);
         };
+        self.spawn_until_reset(task);
+    }
+
+    /// Runs a task that a reset cancels. Settling waits only while it holds [`Work`].
+    pub fn spawn_until_reset(&self, task: impl Future + Send + 'static) {
         self.spawn_until(task, Some(self.0.resets.subscribe()));
     }
 

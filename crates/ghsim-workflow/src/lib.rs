@@ -8,7 +8,7 @@
 //! 3. Whatever may hold `${{ }}` is a [`Template`] or a [`Condition`]. The runner evaluates each when its
 //!    time comes, against a [`Host`] that supplies the contexts.
 //! 4. [`Job::expand`] gives the jobs of a matrix, and [`Action::parse`] reads what a step `uses`.
-//! 5. [`CommandReader`], [`parse_env_file`] and [`Masker`] read what a step printed and wrote.
+//! 5. [`CommandReader`], [`Matchers`], [`parse_env_file`] and [`Masker`] read what a step printed and wrote.
 
 mod action;
 mod error;
@@ -33,8 +33,10 @@ pub use job::{
     Call, CallSecrets, Concurrency, Environment, Job, JobKind, Queue, RunDefaults, RunsOn, StepsJob,
 };
 pub use matrix::JobInstance;
-pub use permissions::{Access, Permissions};
-pub use protocol::{Annotation, AnnotationLevel, Command, CommandReader, Masker, parse_env_file};
+pub use permissions::{Access, Permissions, default_permissions};
+pub use protocol::{
+    Annotation, AnnotationLevel, Command, CommandReader, Masker, Matchers, parse_env_file,
+};
 pub use step::{Step, StepKind, Uses};
 pub use template::{Condition, Reference, Strings, Template};
 pub use trigger::{Callable, DispatchInputs, Due, Event, Input, InputKind, skips_ci};

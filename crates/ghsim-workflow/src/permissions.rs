@@ -46,6 +46,19 @@ pub(crate) const SHAPE: Shape = Shape::Pick(|tree| match tree.kind {
     _ => &Shape::OneOf(&["read-all", "write-all"]),
 });
 
+/// What a job without `permissions` gets. Even where that may write, it never has `id-token`.
+pub fn default_permissions(may_write: bool) -> Permissions {
+    let mut granted = Permissions::from([
+        ("contents", Access::Read),
+        ("packages", Access::Read),
+        ("metadata", Access::Read),
+    ]);
+    let has_levels = |shape: &Shape| matches!(shape, Shape::OneOf(levels) if levels.len() > 2);
+    let writable = SCOPES.iter().filter(|(_, shape)| may_write && has_levels(shape));
+    granted.extend(writable.map(|(scope, _)| (*scope, Access::Write)));
+    granted
+}
+
 pub(crate) fn read(tree: &Tree) -> Permissions {
     let scopes = SCOPES.iter().map(|(scope, levels)| {
         let has = |level| matches!(levels, Shape::OneOf(levels) if levels.contains(&level));

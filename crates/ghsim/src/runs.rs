@@ -12,7 +12,8 @@ use crate::terminal::{self, BAD, DIM, GOOD};
 pub(crate) fn summarize(before: &World, after: &World, calls: &[Call]) {
     let is_new = |repo: &Repo, run: &Run| {
         let known = before.repo(repo.id).and_then(|repo| repo.run(run.id));
-        !run.scripted && !known.is_ok_and(|known| known.attempt.number == run.attempt.number)
+        let stage = |run: &Run| (run.attempt.number, run.progress());
+        !run.scripted && !known.is_ok_and(|known| stage(known) == stage(run))
     };
     let mut runs: Vec<_> = after
         .repos

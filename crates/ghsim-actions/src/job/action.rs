@@ -260,6 +260,7 @@ impl Worker<'_> {
             return Ok(known.clone());
         }
         let run = self.log.run.clone();
+        uses::check_pinned(&run, uses)?;
         let (target, resolution) =
             uses::resolve(&run, uses, Source::Folder(self.machine.workspace.clone()))?;
         let loaded = match target {

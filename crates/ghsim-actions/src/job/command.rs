@@ -11,6 +11,7 @@ use super::{Worker, log::unplaced, machine::text};
 use crate::{
     contexts::Contexts,
     error::{Result, Trouble},
+    files,
 };
 
 /// The keys of the `github` context that name a step's files.
@@ -60,6 +61,7 @@ impl Worker<'_> {
             .limit(0)
             .on_line(move |_, line| drop(sender.send(line.to_owned())));
         let mut process = Process::spawn(command, io)?;
+        self.matchers.restart();
         let exit = self.follow(&mut process, lines, invocation).await;
         self.machine.processes.push(process);
         for (name, path) in files {
@@ -111,7 +113,7 @@ impl Worker<'_> {
     }
 
     fn hear(&mut self, reader: &mut CommandReader, line: &str, invocation: &Invocation) {
-        let Some(command) = reader.read(line) else { return self.log.line(line) };
+        let Some(command) = reader.read(line) else { return self.print(line) };
         let is_unsecure_allowed = invocation
             .env
             .get("ACTIONS_ALLOW_UNSECURE_COMMANDS")
@@ -152,8 +154,29 @@ impl Worker<'_> {
             | Command::Echo(_)
             | Command::StopCommands
             | Command::ResumeCommands => {}
-            // A matcher only turns lines into annotations; it never decides a result.
-            Command::AddMatcher(_) | Command::RemoveMatcher { .. } => {}
+            Command::AddMatcher(file) => self.add_matchers(&file),
+            Command::RemoveMatcher { owner } => self.matchers.remove(&owner),
+        }
+    }
+
+    fn print(&mut self, line: &str) {
+        let Some(mut found) = self.matchers.read(line) else { return self.log.line(line) };
+        // A file that is not in the workspace is dropped.
+        let workspace = &self.machine.workspace;
+        let file = found.file.map(|file| files::normalized(&workspace.join(file)));
+        found.file = file
+            .filter(|file| file.starts_with(workspace) && file.is_file())
+            .map(|file| text(&file));
+        self.log.annotate_line(line, self.placed(found));
+    }
+
+    fn add_matchers(&mut self, file: &str) {
+        let config = fs::read_to_string(self.machine.workspace.join(file));
+        match config.map_err(|error| error.to_string()).and_then(|json| self.matchers.add(&json)) {
+            Ok(warnings) => warnings.iter().for_each(|warning| self.log.warn(warning)),
+            Err(why) => self.refuse(&format!(
+                "Unable to process command '::add-matcher::{file}' successfully. {why}"
+            )),
         }
     }
 

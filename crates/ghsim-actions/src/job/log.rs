@@ -47,7 +47,15 @@ impl Log {
             entry.name
         )
         .into();
-        let job = run.act(|tx, repo| tx.queue_job(repo, run.record.id, entry))?;
+        // A run that is resumed has the jobs that were waiting.
+        let repo = run.world.repo(run.repo)?;
+        let known = repo.jobs_of(&run.record.attempt).find(|job| {
+            job.key == entry.key && repo.check_run(job.id).is_ok_and(|it| it.name == entry.name)
+        });
+        let job = match known {
+            Some(job) => job.id,
+            None => run.act(|tx, repo| tx.queue_job(repo, run.record.id, entry))?,
+        };
         Ok(Self { run: run.clone(), job, place, state: Arc::default() })
     }
 
@@ -106,13 +114,18 @@ impl Log {
         self.annotate(unplaced(AnnotationLevel::Warning, message));
     }
 
-    pub(super) fn annotate(&self, mut annotation: Annotation) {
+    pub(super) fn annotate(&self, annotation: Annotation) {
+        self.annotate_line(&annotation.message.clone(), annotation);
+    }
+
+    /// The log shows `line` for it.
+    pub(super) fn annotate_line(&self, line: &str, mut annotation: Annotation) {
         let word = if annotation.level == AnnotationLevel::Failure {
             "error"
         } else {
             annotation.level.into()
         };
-        self.line(&format!("##[{word}]{}", annotation.message));
+        self.line(&format!("##[{word}]{line}"));
         annotation.message = self.masked(&annotation.message);
         annotation.title = annotation.title.map(|title| self.masked(&title));
         let mut state = self.state.lock();

@@ -37,7 +37,7 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub(super) fn new(run: &Run, job: Id) -> Result<Self> {
+    pub(super) fn new(run: &Run, job: Id, wants_id_token: bool) -> Result<Self> {
         let sim = &run.runner.sim;
         let mut environment = Environment::new(sim.routing(), Base::Clean, None)?;
         let root = environment.folder().canonicalize()?.join("work");
@@ -59,10 +59,20 @@ impl Machine {
         for (name, value) in sim.job_variables() {
             environment.set(name, value);
         }
-        let services = ghsim_api::service_env(run.repo, run.record.id, job)
+        let services: Strings = ghsim_api::service_env(run.repo, run.record.id, job)
             .into_iter()
             .map(|(name, value)| (name.into(), value))
             .collect();
+        // The request is answered as `unsupported`, where without these the step would just fail.
+        if let (true, Some(url), Some(token)) = (
+            wants_id_token,
+            services.get("ACTIONS_RESULTS_URL"),
+            services.get("ACTIONS_RUNTIME_TOKEN"),
+        ) {
+            environment
+                .set("ACTIONS_ID_TOKEN_REQUEST_URL", format!("{url}twirp/id-token?api-version=2.0"))
+                .set("ACTIONS_ID_TOKEN_REQUEST_TOKEN", token);
+        }
         Ok(Self {
             processes: Vec::new(),
             environment,
@@ -76,7 +86,7 @@ impl Machine {
     }
 
     /// The `runner` context.
-    pub(super) fn context(&self, run: &Run) -> Value {
+    pub(super) fn context(&self, is_debugging: bool) -> Value {
         let os = if cfg!(target_os = "macos") { "macOS" } else { "Linux" };
         let arch = if cfg!(target_arch = "aarch64") { "ARM64" } else { "X64" };
         let (temp, tools) = (text(&self.temp), text(&self.root.join("_tool")));
@@ -93,7 +103,7 @@ impl Machine {
             always
                 .into_iter()
                 .chain([("workspace", &*around)])
-                .chain(run.record.attempt.debug.then_some(("debug", "1"))),
+                .chain(is_debugging.then_some(("debug", "1"))),
         )
     }
 

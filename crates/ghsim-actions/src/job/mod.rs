@@ -2,6 +2,7 @@
 
 mod action;
 mod command;
+mod environment;
 mod inputs;
 mod log;
 mod machine;
@@ -15,10 +16,10 @@ use std::{
 };
 
 use ghsim_core::{
-    actions::{Cancel, EnvironmentRules, NewJob, Resolution},
+    actions::{Cancel, NewJob, Resolution},
     checks::{Conclusion, Progress},
 };
-use ghsim_workflow::{Concurrency, RunDefaults, StepsJob, Strings, Value};
+use ghsim_workflow::{Access, Concurrency, Host, RunDefaults, StepsJob, Strings, Value};
 use ghsim_world::Stub;
 
 pub(crate) use self::{command::Invocation, inputs::Inputs, machine::text, steps::Worker};
@@ -183,12 +184,14 @@ async fn take_up(
         }
         trouble
     };
-    entry.environment.iter().try_for_each(|name| enter_environment(run, name))?;
     let hold = || run.report(|tx, repo| tx.hold_job(repo, log.job, Progress::Pending));
     let _place =
         take_turn(run, contexts.evaluate(&assignment.job.concurrency)?, &assignment.stop, hold)
             .await
             .map_err(explain_stop)?;
+    if let Some(wanted) = contexts.evaluate(&job.environment)?.filter(|it| !it.name.is_empty()) {
+        environment::enter(assignment, &wanted, &log).await.map_err(explain_stop)?;
+    }
     let _slot = tokio::select! {
         biased;
         () = assignment.stopped() => return Err(explain_stop(Trouble::Cancelled)),
@@ -227,6 +230,13 @@ async fn take_up(
     log.begin_step("Complete job");
     let outputs = worker.contexts().evaluate(&job.outputs)?.unwrap_or_default();
     let outputs = without_secrets(&log, outputs);
+    if let Some(url) = worker.contexts().evaluate(&job.environment_url)? {
+        if log.masked(&url) == url {
+            run.report(|tx, repo| tx.set_environment_url(repo, log.job, url));
+        } else {
+            log.warn("Skip setting environment url as it may contain secret.");
+        }
+    }
     log.line("Cleaning up orphan processes");
     log.end_step(Conclusion::Success);
     Ok(Outcome { conclusion, outputs })
@@ -251,10 +261,21 @@ fn start<'a>(
     secrets.insert("GITHUB_TOKEN".into(), token.secret.clone());
     secrets.values().for_each(|secret| log.mask(secret));
 
-    let machine = Machine::new(run, log.job)?;
-    let mut contexts =
-        contexts.clone().with("secrets", object(&secrets)).with("runner", machine.context(run));
-    contexts = contexts.with("vars", object(run.world.variables_for(run.repo, environment)));
+    let own = run.vault_of(environment);
+    let mut contexts = contexts.clone().with("secrets", object(&secrets)).extended(
+        "vars",
+        own.variables.iter().map(|(name, variable)| (name, variable.value.as_str())),
+    );
+    let is_on = |context| {
+        contexts
+            .context(context)
+            .get("ACTIONS_STEP_DEBUG")
+            .is_some_and(|value| value.to_string() == "true")
+    };
+    let is_debugging = run.record.attempt.debug || is_on("secrets") || is_on("vars");
+    let wants_id_token = frame.plan.permissions_of(job).get("id-token") == Some(&Access::Write);
+    let machine = Machine::new(run, log.job, wants_id_token && !run.is_untrusted())?;
+    contexts = contexts.with("runner", machine.context(is_debugging));
     contexts = contexts.with(
         "job",
         [("check_run_id", Value::Number(log.job as f64))].into_iter().collect::<Value>(),
@@ -302,18 +323,6 @@ fn check_host(assignment: &Assignment, job: &StepsJob, entry: &NewJob) -> Result
     Err(Trouble::Unsupported(format!(
         "{missing}; stub each of the job's steps under `actions.steps`"
     )))
-}
-
-/// An environment that does not exist is made on first use.
-fn enter_environment(run: &Run, name: &str) -> Result<()> {
-    let open = EnvironmentRules::default();
-    let is_open = run.act(|tx, repo| match tx.world.repo(repo)?.environment_named(name) {
-        Some(known) => Ok(known.rules == open),
-        None => tx.put_environment(repo, name, open.clone()).map(|_| true),
-    })?;
-    is_open.then_some(()).ok_or_else(|| {
-        Trouble::Unsupported(format!("the protection rules of the environment `{name}`"))
-    })
 }
 
 fn without_secrets(log: &Log, mut outputs: Strings) -> Strings {

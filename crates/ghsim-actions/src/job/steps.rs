@@ -1,9 +1,9 @@
 //! The steps of a job or of a composite action, in order.
 
-use std::{pin::Pin, time::Instant};
+use std::{collections::HashMap, pin::Pin, time::Instant};
 
 use ghsim_core::checks::Conclusion;
-use ghsim_workflow::{Condition, Host, RunDefaults, Step, StepKind, Strings, Value};
+use ghsim_workflow::{Condition, Host, Matchers, RunDefaults, Step, StepKind, Strings, Value};
 use ghsim_world::Stub;
 use indexmap::IndexMap;
 
@@ -31,6 +31,7 @@ pub(crate) struct Worker<'a> {
     /// What actions have left to do, the last first.
     pub(super) posts: Vec<Hook>,
     pub(super) prepared: Prepared,
+    pub(super) matchers: Matchers,
     job: Level,
 }
 
@@ -57,8 +58,20 @@ impl<'a> Worker<'a> {
             contexts: contexts.with("steps", object::<&str, &str>([])),
             ..Level::default()
         };
-        let (env, defaults, said, posts, prepared) = Default::default();
-        Self { assignment, machine, log, env, defaults, deadline: None, said, posts, prepared, job }
+        let (env, defaults, said, posts, prepared, matchers) = Default::default();
+        Self {
+            assignment,
+            machine,
+            log,
+            env,
+            defaults,
+            deadline: None,
+            said,
+            posts,
+            prepared,
+            matchers,
+            job,
+        }
     }
 
     /// What the job's own keys can see at this moment.
@@ -71,14 +84,7 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn is_debugging(&self) -> bool {
-        let is_on = |context| {
-            self.job
-                .contexts
-                .context(context)
-                .get("ACTIONS_STEP_DEBUG")
-                .is_some_and(|value| value.to_string() == "true")
-        };
-        self.log.run.record.attempt.debug || is_on("secrets") || is_on("vars")
+        self.job.contexts.context("runner").get("debug").is_some()
     }
 
     /// Ends "Set up job", and runs the `pre` steps, the job's own and the `post` steps.
@@ -103,12 +109,14 @@ impl<'a> Worker<'a> {
         mut level: Level,
     ) -> Pin<Box<dyn Future<Output = Level> + Send + 's>> {
         Box::pin(async move {
+            let mut counts = HashMap::new();
             for step in steps {
                 let is_own = level.depth == 0;
                 if is_own {
                     self.log.begin_step(&name_of(step, &self.contexts_in(&level)));
                 }
-                let ran = self.run_step(step, &level).await;
+                let id = step.id.clone().unwrap_or_else(|| default_id(step, &mut counts));
+                let ran = self.run_step(step, id, &level).await;
                 let outputs = std::mem::take(&mut self.said).outputs;
                 let outcome = ran.unwrap_or_else(|trouble| self.log.trouble(&trouble));
                 let is_forgiven = outcome == Conclusion::Failure
@@ -170,9 +178,8 @@ impl<'a> Worker<'a> {
         Ok(Some(Invocation { contexts, env, deadline: level.deadline, outlives_cancel }))
     }
 
-    async fn run_step(&mut self, step: &Step, level: &Level) -> Result<Conclusion> {
-        let action = step.id.clone().unwrap_or_else(|| default_id(step));
-        let contexts = self.contexts_in(level).extended("github", [("action", action)]);
+    async fn run_step(&mut self, step: &Step, id: String, level: &Level) -> Result<Conclusion> {
+        let contexts = self.contexts_in(level).extended("github", [("action", id)]);
         // The `env` of a step that is skipped need not make sense.
         let step_env = contexts.evaluate(&step.env);
         let invocation = self.invocation(
@@ -268,12 +275,17 @@ pub(super) fn stub_for<'s>(
     names.into_iter().flatten().find_map(|name| stubs.get(&name))
 }
 
-fn default_id(step: &Step) -> String {
-    match &step.kind {
+/// The second step of a kind is `__run_2`.
+fn default_id(step: &Step, counts: &mut HashMap<String, usize>) -> String {
+    let id = match &step.kind {
         StepKind::Uses { action: ghsim_workflow::Uses::Repository { owner, repo, .. }, .. } => {
             format!("__{owner}_{repo}")
         }
         StepKind::Uses { .. } => "__self".into(),
         _ => "__run".into(),
+    };
+    match *counts.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        1 => id,
+        count => format!("{id}_{count}"),
     }
 }

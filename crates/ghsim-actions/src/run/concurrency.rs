@@ -4,15 +4,19 @@ use std::{collections::HashMap, sync::Arc};
 
 use ghsim_core::{Id, actions::Cancel};
 use ghsim_workflow::{Concurrency, Queue};
-use tokio::sync::watch;
+use parking_lot::Mutex;
 
+use super::Lobby;
 use crate::stop::Stop;
 
 type Key = (Id, String);
 
 /// The first member of a group runs, and the others wait.
-#[derive(Clone, Default)]
-pub(crate) struct Groups(watch::Sender<HashMap<Key, Vec<Arc<Stop>>>>);
+#[derive(Clone)]
+pub(crate) struct Groups {
+    members: Arc<Mutex<HashMap<Key, Vec<Arc<Stop>>>>>,
+    lobby: Lobby,
+}
 
 /// A membership, which ends on drop.
 pub(crate) struct Place {
@@ -22,9 +26,13 @@ pub(crate) struct Place {
 }
 
 impl Groups {
+    pub(crate) fn new(lobby: Lobby) -> Self {
+        Self { members: Arc::default(), lobby }
+    }
+
     /// Whether the group is held by what `member` is a part of, so that it would wait for ever.
     pub(crate) fn is_held_around(&self, repo: Id, group: &str, member: &Stop) -> bool {
-        let groups = self.0.borrow();
+        let groups = self.members.lock();
         groups
             .get(&(repo, group.to_lowercase()))
             .is_some_and(|members| members.iter().any(|other| member.descends_from(other)))
@@ -44,50 +52,43 @@ impl Groups {
             Queue::Single => 1,
             Queue::Max => usize::MAX,
         };
-        self.0.send_modify(|groups| {
-            let members = groups.entry(key.clone()).or_default();
-            for other in members.iter().skip(spared) {
-                other.request(
-                    Cancel::Normal,
-                    format!("Canceling since a higher priority waiting request for {group} exists"),
-                );
-            }
-            members.push(member.clone());
-        });
+        let mut groups = self.members.lock();
+        let members = groups.entry(key.clone()).or_default();
+        for other in members.iter().skip(spared) {
+            other.request(
+                Cancel::Normal,
+                format!("Canceling since a higher priority waiting request for {group} exists"),
+            );
+        }
+        members.push(member.clone());
+        self.lobby.wake();
         Some(Place { groups: self.clone(), key, member: member.clone() })
     }
 }
 
 impl Place {
     pub(crate) fn is_first(&self) -> bool {
-        self.leads(&self.groups.0.borrow())
+        let groups = self.groups.members.lock();
+        let first = groups.get(&self.key).and_then(|members| members.first());
+        first.is_some_and(|first| Arc::ptr_eq(first, &self.member))
     }
 
     /// Waits until it is first, and says no if it is cancelled before.
     pub(crate) async fn turn(&self) -> bool {
-        let mut groups = self.groups.0.subscribe();
-        tokio::select! {
-            biased;
-            () = self.member.wait(false) => false,
-            is_first = async { groups.wait_for(|groups| self.leads(groups)).await.is_ok() } => is_first,
-        }
-    }
-
-    fn leads(&self, groups: &HashMap<Key, Vec<Arc<Stop>>>) -> bool {
-        groups
-            .get(&self.key)
-            .and_then(|members| members.first())
-            .is_some_and(|first| Arc::ptr_eq(first, &self.member))
+        let answer = || match self.member.requested() {
+            Some(_) => Some(false),
+            None => self.is_first().then_some(true),
+        };
+        self.groups.lobby.wait_for(answer).await
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.groups.0.send_modify(|groups| {
-            groups
-                .values_mut()
-                .for_each(|members| members.retain(|other| !Arc::ptr_eq(other, &self.member)));
-            groups.retain(|_, members| !members.is_empty());
+        self.groups.members.lock().retain(|_, members| {
+            members.retain(|other| !Arc::ptr_eq(other, &self.member));
+            !members.is_empty()
         });
+        self.groups.lobby.wake();
     }
 }

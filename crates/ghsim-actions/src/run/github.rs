@@ -17,6 +17,11 @@ pub(super) fn context(run: &Run) -> Result<Value> {
         }
         _ => "",
     };
+    let secret_source = match (run.is_untrusted(), run.is_dependabots()) {
+        (true, _) => "None",
+        (_, true) => "Dependabot",
+        _ => "Actions",
+    };
     Ok(json!({
         "event_name": record.event,
         "event": *record.payload,
@@ -43,7 +48,7 @@ pub(super) fn context(run: &Run) -> Result<Value> {
         "workflow": record.name,
         "workflow_ref": format!("{}/{}@{}", repo.full_name, run.path, record.git_ref),
         "workflow_sha": record.git_sha,
-        "secret_source": if run.is_untrusted() { "None" } else { "Actions" },
+        "secret_source": secret_source,
         "server_url": "https://github.com",
         "api_url": "https://api.github.com",
         "graphql_url": "https://api.github.com/graphql",

@@ -7,10 +7,10 @@ use ghsim_core::{
     checks::Conclusion,
 };
 use ghsim_workflow::{Call, CallSecrets, Job, JobInstance, JobKind, Strings, Value};
-use tokio::{sync::Semaphore, task::JoinSet};
 
 use super::{
     Run, Secrets,
+    idle::Crew,
     plan::{Callee, Plan},
 };
 use crate::{
@@ -57,6 +57,12 @@ impl Frame {
         })
     }
 
+    fn internal_error(&self) -> Outcome {
+        let trouble = Trouble::unsupported("a job ended in an internal error of ghsim");
+        self.run.runner.note_gap(self.run.record.id, &self.plan.path, &trouble);
+        Outcome::of(Conclusion::Failure)
+    }
+
     /// A job as the run's record has it, where a called workflow's go under their caller's key.
     fn entry(&self, job: &Job, name: &str) -> NewJob {
         let Some(caller) = &self.caller else {
@@ -98,7 +104,8 @@ impl Outcome {
 pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Outcome> + Send>> {
     Box::pin(async move {
         let mut waiting: Vec<_> = frame.plan.workflow.jobs.iter().collect();
-        let (mut ended, mut running) = (HashMap::<String, Ended>::new(), JoinSet::new());
+        let (mut ended, mut running) =
+            (HashMap::<String, Ended>::new(), Crew::new(&frame.run.runner.sim));
         loop {
             for job in waiting.extract_if(.., |job| {
                 job.needs.iter().all(|need| ended.contains_key(&need.to_lowercase()))
@@ -108,7 +115,7 @@ pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Out
                 let outcome = run_job(frame.clone(), Arc::new(job.clone()), contexts);
                 running.spawn(async move { (id, standing, outcome.await) });
             }
-            let Some(Ok((id, mut standing, outcome))) = running.join_next().await else { break };
+            let Some((id, mut standing, outcome)) = running.next().await else { break };
             standing.failed |= outcome.conclusion == Conclusion::Failure;
             standing.skipped |= outcome.conclusion != Conclusion::Success;
             ended.insert(id, Ended { outcome, standing });
@@ -118,12 +125,7 @@ pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Out
         if frame.stop.requested().is_some() {
             conclusion = Conclusion::Cancelled;
         } else if ended.len() < frame.plan.workflow.jobs.len() {
-            frame.run.runner.note_gap(
-                frame.run.record.id,
-                &frame.plan.path,
-                &Trouble::unsupported("a job ended in an internal error of ghsim"),
-            );
-            conclusion = Conclusion::Failure;
+            conclusion = frame.internal_error().conclusion;
         }
         let contexts = frame.contexts.clone().with(
             "jobs",
@@ -172,8 +174,8 @@ async fn run_job(frame: Arc<Frame>, job: Arc<Job>, contexts: Contexts) -> Outcom
         }
     };
 
-    let (matrix_stop, mut running) = (frame.stop.child(), JoinSet::new());
-    let slots = Arc::new(Semaphore::new(instances[0].max_parallel.clamp(1, instances.len())));
+    let (matrix_stop, mut running) = (frame.stop.child(), Crew::new(&frame.run.runner.sim));
+    let (max_parallel, mut outcomes) = (instances[0].max_parallel.max(1), Vec::new());
     for (index, JobInstance { name, matrix, strategy, fail_fast, .. }) in
         instances.into_iter().enumerate()
     {
@@ -184,7 +186,10 @@ async fn run_job(frame: Arc<Frame>, job: Arc<Job>, contexts: Contexts) -> Outcom
             frame: frame.clone(),
             job: job.clone(),
         };
-        let (matrix_stop, slot) = (matrix_stop.clone(), slots.clone().acquire_owned().await);
+        if running.len() >= max_parallel {
+            outcomes.push(running.next().await);
+        }
+        let (matrix_stop, lobby) = (matrix_stop.clone(), frame.run.runner.lobby.clone());
         running.spawn(async move {
             let outcome = run_instance(assignment).await;
             if fail_fast && outcome.conclusion == Conclusion::Failure {
@@ -192,14 +197,19 @@ async fn run_job(frame: Arc<Frame>, job: Arc<Job>, contexts: Contexts) -> Outcom
                     Cancel::Normal,
                     format!("The strategy configuration was canceled because \"{name}\" failed"),
                 );
+                lobby.wake();
             }
-            drop(slot);
             (index, outcome)
         });
     }
-    let mut outcomes = running.join_all().await;
-    outcomes.sort_by_key(|(index, _)| *index);
-    Outcome::merged(outcomes.into_iter().map(|(_, outcome)| outcome))
+    while running.len() > 0 {
+        outcomes.push(running.next().await);
+    }
+    outcomes.sort_by_key(|ended| ended.as_ref().map(|(index, _)| *index));
+    let outcome_of = |ended: Option<(_, _)>| {
+        ended.map_or_else(|| frame.internal_error(), |(_, outcome)| outcome)
+    };
+    Outcome::merged(outcomes.into_iter().map(outcome_of))
 }
 
 async fn run_instance(assignment: Assignment) -> Outcome {

@@ -3,6 +3,7 @@
 mod concurrency;
 mod github;
 mod graph;
+mod idle;
 mod plan;
 mod secrets;
 
@@ -18,6 +19,7 @@ use self::plan::Plan;
 pub(crate) use self::{
     concurrency::{Groups, Place},
     graph::{Frame, Outcome},
+    idle::Lobby,
     secrets::Secrets,
 };
 use crate::{
@@ -60,7 +62,7 @@ impl Run {
     pub(crate) fn start(self: Arc<Self>) {
         let id = self.record.id;
         match self.prepare() {
-            Ok((frame, place)) => self.runner.sim.clone().spawn_work(async move {
+            Ok((frame, place)) => idle::spawn(&self.runner.sim.clone(), async move {
                 let has_turn = self.wait_for_turn(place.as_ref()).await;
                 let conclusion = if has_turn {
                     graph::run_workflow(frame).await.conclusion
@@ -68,6 +70,7 @@ impl Run {
                     Conclusion::Cancelled
                 };
                 self.report(|tx, repo| tx.finish_run(repo, id, conclusion));
+                drop(place);
             }),
             Err(trouble) => {
                 self.runner.note_gap(id, &self.path, &trouble);
@@ -79,6 +82,32 @@ impl Run {
     /// A run from a fork gets a token that only reads, and no secrets.
     pub(crate) fn is_untrusted(&self) -> bool {
         self.record.head_repo != self.repo && self.record.event != "pull_request_target"
+    }
+
+    /// Such a run gets Dependabot's own secrets, and its token only reads unless it asks for more.
+    pub(crate) fn is_dependabots(&self) -> bool {
+        let events = [
+            "push",
+            "create",
+            "deployment",
+            "deployment_status",
+            "pull_request",
+            "pull_request_review",
+            "pull_request_review_comment",
+        ];
+        self.world.account(self.record.actor).login == "dependabot[bot]"
+            && events.contains(&&*self.record.event)
+    }
+
+    /// An environment's secrets and variables are read when a job starts, and all others with the run.
+    pub(crate) fn vault_of(&self, environment: Option<&str>) -> actions::Vault {
+        let world = self.runner.sim.world();
+        let found = world
+            .repo(self.repo)
+            .ok()
+            .zip(environment)
+            .and_then(|(repo, name)| repo.environment_named(name));
+        found.map(|environment| environment.vault.clone()).unwrap_or_default()
     }
 
     pub(crate) fn act<T>(
@@ -98,7 +127,7 @@ impl Run {
         let contexts = Contexts::default()
             .with("github", github::context(self)?)
             .with("inputs", self.inputs(&plan)?)
-            .with("vars", object(self.world.variables_for(self.repo, None)));
+            .with("vars", object(self.world.variables_for(self.world.repo(self.repo)?)));
         if let Some(title) =
             contexts.evaluate(&plan.workflow.run_name)?.filter(|title| !title.trim().is_empty())
         {

@@ -2,8 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use ghsim_core::actions::{ReferencedWorkflow, Resolution};
-use ghsim_workflow::{Access, Call, Job, JobKind, Permissions, Uses, Workflow};
+use ghsim_core::actions::{DefaultPermissions, ReferencedWorkflow, Resolution};
+use ghsim_workflow::{
+    Access, Call, Job, JobKind, Permissions, Uses, Workflow, default_permissions,
+};
 use ghsim_world::Stub;
 
 use super::Run;
@@ -35,9 +37,9 @@ pub(crate) enum Callee {
 impl Plan {
     pub(super) fn of_run(run: &Run) -> Result<Arc<Self>> {
         let source = Source::Commit { repo: run.repo, sha: run.record.git_sha };
-        let read_only =
-            [("contents", Access::Read), ("packages", Access::Read), ("metadata", Access::Read)];
-        Self::load(run, &source, &run.path, read_only.into(), Vec::new())
+        let setting = run.world.repo(run.repo)?.settings.actions_default_permissions;
+        let may_write = setting == DefaultPermissions::Write && !run.is_dependabots();
+        Self::load(run, &source, &run.path, default_permissions(may_write), Vec::new())
     }
 
     pub(crate) fn permissions_of<'a>(&'a self, job: &'a Job) -> &'a Permissions {

@@ -26,21 +26,22 @@ impl Secrets {
         if run.is_untrusted() {
             return Ok(BTreeMap::new());
         }
-        let mut stored = run.world.secrets_for(run.repo, environment);
-        let mut secrets = BTreeMap::new();
-        if let Self::Passed(passed) = self {
-            // An environment's own secrets reach a called workflow; the repository's must be passed.
-            let of_repository = run.world.secrets_for(run.repo, None);
-            stored.retain(|name, value| {
-                of_repository.get(name).is_none_or(|other| !std::ptr::eq(*other, *value))
-            });
-            secrets.extend(passed.iter().map(|(name, value)| (name.to_uppercase(), value.clone())));
+        let (mut stored, mut secrets) = (BTreeMap::new(), BTreeMap::new());
+        match self {
+            Self::Repository => {
+                stored = run.world.secrets_for(run.world.repo(run.repo)?, run.is_dependabots());
+            }
+            Self::Passed(passed) => secrets
+                .extend(passed.iter().map(|(name, value)| (name.to_uppercase(), value.clone()))),
         }
+        // An environment's own secrets reach a called workflow without being passed.
+        let own = run.vault_of(environment);
+        stored.extend(own.secrets.iter().map(|(name, secret)| (name.as_str(), secret)));
         let is_read = |name: &str| {
             references.iter().any(|found| matches!(&found.path[..], [context, key] if context == "secrets" && key.eq_ignore_ascii_case(name)))
         };
-        for (name, value) in stored {
-            match value {
+        for (name, secret) in stored {
+            match &secret.value {
                 SecretValue::Text(text) => drop(secrets.insert(name.into(), text.clone())),
                 SecretValue::Env(variable) => match std::env::var(variable) {
                     Ok(text) => {

@@ -38,17 +38,19 @@ fn enabled_files(world: &World, repo: &Repo, commit: ghsim_git::Oid) -> Vec<File
 }
 
 pub(crate) fn event(runner: &Arc<Runner>, event: &Event) {
-    let Ok(repo) = event.world.repo(event.repo) else { return };
+    let Some(repo) = event.world.repo(event.repo).ok().filter(|repo| repo.settings.actions_enabled)
+    else {
+        return;
+    };
     let payload = LazyCell::new(|| Arc::new(webhooks::payload_for_workflows(event)));
     for occasion in Occasion::all_of(event, repo, &|| payload.clone()) {
         // What `GITHUB_TOKEN` does starts nothing, which is what keeps workflows from looping.
         let is_by_job = event.actor == ACTIONS_BOT
             && !matches!(&*occasion.name, "repository_dispatch" | "workflow_run");
-        let needs_approval =
-            is_by_job && occasion.is_new_code() && repo.settings.actions_pulls_start_runs;
-        if is_by_job && !needs_approval {
+        if is_by_job && !(occasion.is_new_code() && repo.settings.actions_pulls_start_runs) {
             continue;
         }
+        let needs_approval = is_by_job || occasion.is_strangers(event, repo);
         // Most events concern no workflow, so a file is parsed only if it has the event's name at all.
         let files = enabled_files(&event.world, repo, occasion.run.git_sha).into_iter();
         for file in
@@ -57,6 +59,10 @@ pub(crate) fn event(runner: &Arc<Runner>, event: &Event) {
             let workflow = Workflow::parse(&file.text).ok();
             if !workflow.as_ref().is_none_or(|workflow| occasion.fires(workflow, event)) {
                 continue;
+            }
+            // What GitHub has no webhook for is no trigger either, whatever its name.
+            if payload.is_null() {
+                return;
             }
             let chain = runner.chains.lock().after(event);
             if chain.allows(&occasion.name, workflow.is_some()) && runner.may_run(&file.path) {
@@ -94,7 +100,10 @@ pub(crate) fn schedules(runner: &Arc<Runner>, from: Time, to: Time) {
     // A cron can fire each minute, and a year of those is more than is worth listing.
     const MAX_DUE: usize = 600_000;
     let world = runner.sim.world();
-    for repo in world.repos.all().filter(|repo| repo.parent.is_none() && !repo.settings.archived) {
+    let is_scheduled = |repo: &&Repo| {
+        repo.parent.is_none() && repo.settings.actions_enabled && !repo.settings.archived
+    };
+    for repo in world.repos.all().filter(is_scheduled) {
         let Some(head) = repo.head() else { continue };
         let last_author = world.objects(repo.id).ok().and_then(|objects| objects.commit(head).ok());
         let actor = last_author

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use ghsim_core::{
-    Change, Event,
+    Change, Event, Id,
     actions::{NewRun, RunChange},
     pulls::{Pull, PullAction, PullChange},
-    repos::{RefChange, RefUpdate, Repo, branch_ref, tag_ref},
+    repos::{DeploymentChange, RefChange, RefUpdate, Repo, branch_ref, tag_ref},
 };
 use ghsim_git::Oid;
 use ghsim_workflow::{Workflow, skips_ci};
@@ -20,6 +20,8 @@ pub(super) struct Occasion {
     branch: Option<String>,
     /// The workflow that a `workflow_run` is about.
     workflow: Option<String>,
+    /// Of the pull request that it is about.
+    author: Option<Id>,
     changes: Changes,
     /// All of the run but what its workflow decides.
     pub run: NewRun,
@@ -69,6 +71,12 @@ impl Occasion {
             (_, Change::Ref(RefChange::Created { name: git_ref })) => {
                 Self::on_ref(event, repo, name, git_ref).into_iter().collect()
             }
+            (
+                _,
+                Change::Deployment(
+                    DeploymentChange::Created { id } | DeploymentChange::Reported { id },
+                ),
+            ) => Self::of_deployment(repo, name, *id).into_iter().collect(),
             ("release", _) => {
                 let release = &payload()["release"];
                 let tag =
@@ -109,6 +117,17 @@ impl Occasion {
             && matches!(self.action.as_deref(), Some("opened" | "synchronize" | "reopened"))
     }
 
+    /// Whether it would run a fork's code on the word of someone whom the repository does not trust.
+    pub(super) fn is_strangers(&self, event: &Event, repo: &Repo) -> bool {
+        let author = self.author.filter(|_| self.name != "pull_request_target");
+        self.run.head_repo.is_some_and(|head| head != repo.id)
+            && author.is_some_and(|author| {
+                [author, event.actor]
+                    .into_iter()
+                    .any(|account| event.world.needs_approval_from_fork(repo, account))
+            })
+    }
+
     fn new(name: &str, git_ref: &str, sha: Oid) -> Self {
         let run = NewRun::on_ref("", name, git_ref, sha);
         Self {
@@ -116,6 +135,7 @@ impl Occasion {
             action: None,
             branch: None,
             workflow: None,
+            author: None,
             changes: Changes::Unknown,
             run,
         }
@@ -134,6 +154,15 @@ impl Occasion {
             Changes::Unknown
         };
         (!is_skipped(event, sha)).then(|| Self { changes, ..Self::new("push", &update.name, sha) })
+    }
+
+    /// The deployment that a job's environment makes starts nothing. One of a bare SHA has no ref.
+    fn of_deployment(repo: &Repo, name: &str, id: Id) -> Option<Self> {
+        let deployment = repo.deployment(id).ok().filter(|_| repo.run_behind(id).is_none())?;
+        let revision = &deployment.order.revision;
+        let mut names = [revision.clone(), branch_ref(revision), tag_ref(revision)].into_iter();
+        let git_ref = names.find(|name| repo.refs.contains_key(name)).unwrap_or_default();
+        Some(Self::new(name, &git_ref, deployment.sha))
     }
 
     fn of_pull(
@@ -157,6 +186,7 @@ impl Occasion {
         let target = Self::on_ref(event, repo, "pull_request_target", &default_branch)
             .filter(|_| name == "pull_request");
         let about_head = |occasion: Self| Self {
+            author: repo.issue(pull.number).ok().map(|issue| issue.post.author),
             branch: Some(pull.base.branch.clone()),
             changes: Changes::Between(pull.merge_base, pull.head.sha),
             run: NewRun {

@@ -90,6 +90,20 @@ pub(crate) fn resolve(run: &Run, uses: &Uses, here: Source) -> Result<(Target, R
     Ok((target, Resolution { uses: uses.to_string(), source }))
 }
 
+/// A repository may require that of its actions. It does not of reusable workflows.
+pub(crate) fn check_pinned(run: &Run, uses: &Uses) -> Result<()> {
+    let repo = run.world.repo(run.repo)?;
+    let is_loose =
+        matches!(uses, Uses::Repository { git_ref, .. } if git_ref.parse::<Oid>().is_err());
+    if is_loose && repo.settings.actions_sha_pinning_required {
+        return Err(Trouble::Failed(format!(
+            "The action {uses} is not allowed in {} because all actions must be pinned to a full-length commit SHA.",
+            repo.full_name
+        )));
+    }
+    Ok(())
+}
+
 /// A pattern may name the whole `uses:`, or its repository, with or without a ref.
 fn mapped(setup: &ActionsSetup, uses: &Uses) -> Option<(Target, String)> {
     let whole = uses.to_string();

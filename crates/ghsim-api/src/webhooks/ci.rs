@@ -8,7 +8,7 @@ use ghsim_core::{
 use ghsim_git::Oid;
 use serde_json::json;
 
-use super::{Audience, Webhook};
+use super::{Audience, Webhook, deployments};
 use crate::{
     json::Json,
     views::{self, RunView},
@@ -56,10 +56,12 @@ pub(super) fn run<'e>(repo: &'e Repo, change: &'e RunChange) -> Option<Webhook<'
     };
     let of_job = |action, id| {
         let job = repo.job(id).ok()?;
-        Some(
-            Webhook::new("workflow_job", action)
-                .with_object("workflow_job", move |out| views::job(out, repo, job)),
-        )
+        Some(Webhook::new("workflow_job", action).with(move |out| {
+            out.object("workflow_job", |out| views::job(out, repo, job));
+            if let Some(deployment) = job.deployment.and_then(|id| repo.deployment(id).ok()) {
+                out.object("deployment", |out| views::deployment(out, repo, deployment));
+            }
+        }))
     };
     match change {
         Requested(run) => of_run("requested", *run),
@@ -83,7 +85,10 @@ pub(super) fn run<'e>(repo: &'e Repo, change: &'e RunChange) -> Option<Webhook<'
                 out.put("client_payload", payload);
             }))
         }
-        CancelRequested(_)
+        ReviewRequested(job) => deployments::review_request(repo, *job),
+        Reviewed { jobs, review, .. } => deployments::review(repo, jobs, review),
+        Approved(_)
+        | CancelRequested(_)
         | Rerun { .. }
         | Deleted(_)
         | LogsDeleted(_)

@@ -1,6 +1,6 @@
 use serde_json::{Map, Value};
 
-use super::{Artifact, Cache, Holder, Rerun, Run};
+use super::{Artifact, Cache, DeploymentReview, Holder, RefPattern, Rerun, Run};
 use crate::{Effect, Event, Id, Result, repos::Repo};
 
 /// Runs, jobs and workflows go by their ids: the event's world holds them as they were.
@@ -19,7 +19,16 @@ pub enum RunChange {
         event_type: String,
         payload: Value,
     },
+    /// The job waits for its environment's reviewers.
+    ReviewRequested(Id),
+    Reviewed {
+        run: Id,
+        jobs: Vec<Id>,
+        review: DeploymentReview,
+    },
     // GitHub sends no webhook for the rest.
+    /// The attempt is open, and is a runner's to take up.
+    Approved(Id),
     /// Unless the run is completed by now, a runner has to stop it.
     CancelRequested(Id),
     /// The attempt is open. Unless the run is scripted, a runner has to run the jobs that it lacks.
@@ -45,6 +54,13 @@ pub enum StoreChange {
         action: &'static str,
         name: String,
     },
+    RefPattern {
+        action: &'static str,
+        environment: String,
+        pattern: RefPattern,
+    },
+    /// Of the repository's settings for Actions.
+    Permissions,
     Secret {
         action: &'static str,
         holder: Holder,
@@ -76,6 +92,10 @@ impl RunChange {
             Self::JobCompleted(_) => "workflow_job.completed",
             Self::Dispatched(_) => "workflow_dispatch",
             Self::RepositoryDispatched { .. } => "repository_dispatch",
+            Self::ReviewRequested(_) => "deployment_review.requested",
+            Self::Reviewed { review, .. } if review.is_approval => "deployment_review.approved",
+            Self::Reviewed { .. } => "deployment_review.rejected",
+            Self::Approved(_) => "workflow_run.approved",
             Self::CancelRequested(_) => "workflow_run.cancelled",
             Self::Rerun { .. } => "workflow_run.rerun",
             Self::Deleted(_) => "workflow_run.deleted",
@@ -94,10 +114,19 @@ impl RunChange {
                 .with("title", &*run.title)
                 .with("ref", &*run.git_ref))
         };
+        let of_gate = |id: Id| -> Result<Effect> {
+            let job = repo.job(id)?;
+            Ok(of_run(repo.run(job.run)?)?.with("environment", job.environment.clone()))
+        };
         Ok(match self {
+            Self::ReviewRequested(job) => of_gate(*job)?,
+            Self::Reviewed { jobs, review, .. } => {
+                of_gate(jobs.first().copied().unwrap_or_default())?.with("body", &*review.comment)
+            }
             Self::Requested(id)
             | Self::InProgress(id)
             | Self::Completed(id)
+            | Self::Approved(id)
             | Self::CancelRequested(id)
             | Self::LogsDeleted(id) => of_run(repo.run(*id)?)?,
             Self::Deleted(run) => of_run(run)?,
@@ -140,6 +169,11 @@ impl StoreChange {
         };
         let held = |effect: Effect, holder: &Holder| match *holder {
             Holder::Repo(_) => effect,
+            Holder::RepoDependabot(_) => effect.with("app", "dependabot"),
+            Holder::Org(org) => effect.with("org", &*event.world.account(org).login),
+            Holder::OrgDependabot(org) => {
+                effect.with("org", &*event.world.account(org).login).with("app", "dependabot")
+            }
             Holder::Environment { repo, id } => {
                 let environment = event.world.repo(repo).and_then(|repo| repo.environment(id));
                 effect.with("environment", environment.ok().map(|found| &*found.name))
@@ -151,6 +185,12 @@ impl StoreChange {
             Self::CacheCreated(cache) => of_cache("cache.created", cache),
             Self::CacheDeleted(cache) => of_cache("cache.deleted", cache),
             Self::Environment { action, name } => named(&format!("environment.{action}"), name),
+            Self::RefPattern { action, environment, pattern } => {
+                named(&format!("deployment_branch_policy.{action}"), &pattern.name)
+                    .with("type", <&str>::from(pattern.kind))
+                    .with("environment", &**environment)
+            }
+            Self::Permissions => Effect::new("actions_permissions.edited"),
             Self::Secret { action, holder, name } => {
                 held(named(&format!("secret.{action}"), name), holder)
             }

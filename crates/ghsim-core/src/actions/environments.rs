@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 use super::{StoreChange, Vault};
 use crate::{
@@ -16,6 +17,9 @@ pub struct Environment {
     pub id: Id,
     pub name: String,
     pub rules: EnvironmentRules,
+    /// What [`BranchPolicy::Custom`] lets deploy.
+    #[serde(default)]
+    pub patterns: Vec<RefPattern>,
     pub vault: Vault,
     pub created: Time,
     pub updated: Time,
@@ -39,6 +43,35 @@ pub struct EnvironmentRules {
 pub enum BranchPolicy {
     Protected,
     Custom,
+}
+
+/// A deployment branch policy, in GitHub's words.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RefPattern {
+    pub id: Id,
+    pub name: String,
+    pub kind: RefKind,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum RefKind {
+    #[default]
+    Branch,
+    Tag,
+}
+
+impl Environment {
+    /// Only an environment with custom policies has a list of them.
+    pub fn custom_patterns(&self) -> Result<&[RefPattern]> {
+        let is_custom = self.rules.branches == Some(BranchPolicy::Custom);
+        is_custom.then_some(&self.patterns[..]).ok_or_else(Error::not_found)
+    }
+
+    pub fn pattern(&self, id: Id) -> Result<&RefPattern> {
+        self.custom_patterns()?.iter().find(|known| known.id == id).ok_or_else(Error::not_found)
+    }
 }
 
 impl Repo {
@@ -73,10 +106,14 @@ impl Tx {
         let now = self.now;
         let (environment, action) = match self.world.repo(repo)?.environment_named(name).cloned() {
             Some(known) if known.rules == rules => return Ok(known.id),
-            Some(known) => (Environment { rules, updated: now, ..known }, "edited"),
+            Some(mut known) => {
+                known.patterns.retain(|_| rules.branches == Some(BranchPolicy::Custom));
+                (Environment { rules, updated: now, ..known }, "edited")
+            }
             None => {
                 let (id, name, vault) = (self.world.new_id(), name.into(), Vault::default());
-                (Environment { id, name, rules, vault, created: now, updated: now }, "created")
+                let (patterns, created, updated) = (Vec::new(), now, now);
+                (Environment { id, name, rules, patterns, vault, created, updated }, "created")
             }
         };
         let (id, name) = (environment.id, environment.name.clone());
@@ -90,5 +127,60 @@ impl Tx {
         let environment = self.repo_mut(repo)?.actions.environments.remove(&id);
         let name = environment.ok_or_else(Error::not_found)?.name;
         self.emit(repo, StoreChange::Environment { action: "deleted", name })
+    }
+
+    /// Gives the policy's id, and whether it is new.
+    pub fn add_ref_pattern(
+        &mut self,
+        repo: Id,
+        environment: Id,
+        name: &str,
+        kind: RefKind,
+    ) -> Result<(Id, bool)> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let known = self.world.repo(repo)?.environment(environment)?.custom_patterns()?;
+        if let Some(same) = known.iter().find(|known| known.name == name && known.kind == kind) {
+            return Ok((same.id, false));
+        }
+        let pattern = RefPattern { id: self.world.new_id(), name: name.into(), kind };
+        let id = pattern.id;
+        self.store_ref_pattern(repo, environment, "created", pattern).map(|()| (id, true))
+    }
+
+    /// Without a new name the policy is deleted.
+    pub fn edit_ref_pattern(
+        &mut self,
+        repo: Id,
+        environment: Id,
+        id: Id,
+        name: Option<String>,
+    ) -> Result<()> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let old = self.world.repo(repo)?.environment(environment)?.pattern(id)?.clone();
+        match name {
+            Some(name) => {
+                self.store_ref_pattern(repo, environment, "edited", RefPattern { name, ..old })
+            }
+            None => self.store_ref_pattern(repo, environment, "deleted", old),
+        }
+    }
+
+    fn store_ref_pattern(
+        &mut self,
+        repo: Id,
+        environment: Id,
+        action: &'static str,
+        pattern: RefPattern,
+    ) -> Result<()> {
+        if pattern.name.trim().is_empty() {
+            return Err(Error::field("GateBranchPolicy", "name", "missing_field"));
+        }
+        let stored = self.repo_mut(repo)?.actions.environments.get_mut(&environment);
+        let Environment { name, patterns, .. } = stored.ok_or_else(Error::not_found)?;
+        patterns.retain(|known| known.id != pattern.id);
+        patterns.extend((action != "deleted").then(|| pattern.clone()));
+        patterns.sort_by_key(|known| known.id);
+        let environment = name.clone();
+        self.emit(repo, StoreChange::RefPattern { action, environment, pattern })
     }
 }

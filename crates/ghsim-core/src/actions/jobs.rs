@@ -2,11 +2,11 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Log, RunChange};
+use super::{Gate, Log, RunChange};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Time, Tx,
     checks::{Annotation, CheckRunEdit, Conclusion, OutputEdit, Progress},
-    repos::Repo,
+    repos::{DeploymentState, Repo},
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +22,9 @@ pub struct Job {
     /// What `runs-on` came to.
     pub labels: Vec<String>,
     pub environment: Option<String>,
+    pub environment_url: String,
+    pub gate: Option<Gate>,
+    pub deployment: Option<Id>,
     /// Whether a runner took it up. One that is skipped never is.
     pub ran: bool,
     pub steps: Vec<Step>,
@@ -101,6 +104,7 @@ impl Tx {
             self.set_run_progress(repo, run, Progress::InProgress)?;
             self.emit_derived(repo, RunChange::InProgress(run))?;
         }
+        self.report_job_deployment(repo, id, DeploymentState::InProgress)?;
         self.emit_derived(repo, RunChange::JobStarted(id))
     }
 
@@ -112,6 +116,12 @@ impl Tx {
             (step.progress, step.completed) = (Progress::Completed(conclusion), Some(now));
         }
         self.drop_uploads(repo, id)?;
+        self.report_job_deployment(repo, id, conclusion.into())?;
+        let stored = self.world.repo(repo)?;
+        let run = stored.run(stored.job(id)?.run)?;
+        if stored.waiting_jobs(run).next().is_some() {
+            self.set_run_progress(repo, run.id, Progress::Waiting)?;
+        }
         self.in_consequence(self.me()?, |tx| tx.announce_check_run(repo, id, Some(before)))?;
         self.emit_derived(repo, RunChange::JobCompleted(id))
     }

@@ -7,6 +7,7 @@
 //!    says so by [`RunChange::Dispatched`] or [`RunChange::Rerun`].
 //! 2. For each job `queue_job`, then `start_job`, for each step `add_step`, `append_log` and
 //!    `finish_step`, and `finish_job`. A job that is skipped goes from `queue_job` to `finish_job`.
+//!    One with an environment has `enter_environment` before its start, and `pass_gate` if it waited.
 //! 3. `finish_run`, or `fail_startup` for a workflow that cannot start.
 //!
 //! Suites and check runs keep in step by themselves, and every event of all this is derived.
@@ -16,12 +17,15 @@ mod caches;
 mod changes;
 mod content;
 mod environments;
+mod gates;
 mod jobs;
 mod logs;
+mod policy;
 mod requests;
 mod runs;
 mod scripted;
 mod secrets;
+mod vaults;
 mod workflows;
 
 use std::collections::BTreeMap;
@@ -32,13 +36,16 @@ pub use artifacts::Artifact;
 pub use caches::{Cache, CacheKey};
 pub use changes::{RunChange, StoreChange};
 pub use content::{Content, Upload};
-pub use environments::{BranchPolicy, Environment, EnvironmentRules};
+pub use environments::{BranchPolicy, Environment, EnvironmentRules, RefKind, RefPattern};
+pub use gates::{DeploymentReview, Gate, Passage};
 pub use jobs::{Job, NewJob, Resolution, Step};
 pub use logs::Log;
+pub use policy::{DefaultPermissions, ForkApproval};
 pub use requests::Rerun;
 pub use runs::{Attempt, Cancel, NewRun, ReferencedWorkflow, Run};
 pub use scripted::{Script, ScriptedJob, ScriptedResult};
-pub use secrets::{Holder, Secret, SecretValue, Variable, Vault};
+pub use secrets::{Secret, SecretValue, Variable, VariableEdit};
+pub use vaults::{Holder, OrgVaults, Sharing, Shelf, Vault, reaches};
 pub use workflows::{Workflow, WorkflowState};
 
 use crate::{Change, Id, Result, Table, Tx};
@@ -59,6 +66,7 @@ pub struct Actions {
     pub uploads: Table<Id, Upload>,
     pub environments: Table<Id, Environment>,
     pub vault: Vault,
+    pub dependabot_vault: Vault,
     /// By check name.
     pub scripts: std::sync::Arc<BTreeMap<String, Script>>,
 }

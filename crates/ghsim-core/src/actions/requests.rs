@@ -33,6 +33,9 @@ impl Tx {
         self.require_actions_write(repo)?;
         let (stored, objects) = (self.world.repo(repo)?, self.world.objects(repo)?);
         let known = stored.workflow(workflow)?;
+        if !stored.settings.actions_enabled {
+            return Err(Error::invalid("Actions has been disabled for this repository."));
+        }
         if known.state == WorkflowState::DisabledManually {
             return Err(Error::invalid(
                 "Cannot trigger a 'workflow_dispatch' on a disabled workflow",

@@ -4,7 +4,7 @@ use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Job, RunChange};
+use super::{DeploymentReview, Job, RunChange};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Time, Tx,
     checks::{Conclusion, Progress},
@@ -57,6 +57,7 @@ pub struct Attempt {
     pub cancel: Option<Cancel>,
     /// Why it could not start.
     pub failure: Option<String>,
+    pub reviews: Vec<DeploymentReview>,
     pub started: Time,
     pub updated: Time,
 }

@@ -94,7 +94,13 @@ pub(super) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         {
             tx.discover_workflows(repo)
         }
-        Change::Repo(RepoChange::Forked { fork }) => tx.discover_workflows(*fork),
+        Change::Repo(RepoChange::Forked { fork }) => {
+            tx.discover_workflows(*fork)?;
+            // The workflows that a fork inherits do not run until its owner allows it.
+            let fork = tx.repo_mut(*fork)?;
+            fork.settings.actions_enabled = fork.actions.workflows.is_empty();
+            Ok(())
+        }
         Change::Repo(_) => tx.discover_workflows(repo),
         _ => Ok(()),
     }

@@ -25,7 +25,7 @@ const APP_EVENTS: [(Permission, &[&str]); 12] = [
             "workflow_dispatch",
         ],
     ),
-    (Permission::Deployments, &["deployment", "deployment_status"]),
+    (Permission::Deployments, &["deployment", "deployment_review", "deployment_status"]),
     (Permission::Discussions, &["discussion", "discussion_comment"]),
     (
         Permission::Issues,
@@ -48,7 +48,7 @@ const APP_EVENTS: [(Permission, &[&str]); 12] = [
     (Permission::Statuses, &["status"]),
 ];
 
-const ONLY_FOR_APPS: [&str; 2] = ["repository_dispatch", "workflow_dispatch"];
+const ONLY_FOR_APPS: [&str; 3] = ["deployment_review", "repository_dispatch", "workflow_dispatch"];
 
 impl Hook {
     pub fn wants(&self, event: &str) -> bool {

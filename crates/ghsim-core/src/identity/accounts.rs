@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::Role;
-use crate::{Error, Id, Result, Time, Tx, World};
+use crate::{Error, Id, Result, Time, Tx, World, actions::OrgVaults};
 
 // These have the ids that they have on GitHub, since scripts hard-code them in email addresses.
 /// Stands in for a deleted account.
@@ -29,6 +29,8 @@ pub struct Account {
     pub created: Time,
     /// An organization's.
     pub members: BTreeMap<Id, OrgRole>,
+    #[serde(default)]
+    pub vaults: OrgVaults,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
@@ -71,8 +73,8 @@ pub struct Team {
 
 impl Account {
     pub(super) fn new(id: Id, login: &str, kind: AccountKind, created: Time) -> Self {
-        let (profile, members) = Default::default();
-        Self { id, login: login.into(), kind, profile, created, members }
+        let (profile, members, vaults) = Default::default();
+        Self { id, login: login.into(), kind, profile, created, members, vaults }
     }
 
     /// The name in its commits.

@@ -1,7 +1,10 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use crate::{Error, Result};
+use crate::{
+    Error, Result,
+    actions::{DefaultPermissions, ForkApproval},
+};
 
 const MAX_DESCRIPTION: usize = 350;
 
@@ -37,6 +40,14 @@ pub struct Settings {
     pub actions_can_create_pulls: bool,
     /// Whether a pull request that `GITHUB_TOKEN` opens or pushes to gets runs, held for approval.
     pub actions_pulls_start_runs: bool,
+    /// Whether events start workflows.
+    pub actions_enabled: bool,
+    /// What the token of a job without `permissions` may do.
+    pub actions_default_permissions: DefaultPermissions,
+    /// Whose pull requests from forks get their runs only after an approval.
+    pub actions_fork_approval: ForkApproval,
+    /// Whether each action must be named by a full commit SHA.
+    pub actions_sha_pinning_required: bool,
 }
 
 #[derive(
@@ -91,6 +102,10 @@ impl Default for Settings {
             web_commit_signoff_required: false,
             actions_can_create_pulls: false,
             actions_pulls_start_runs: false,
+            actions_enabled: true,
+            actions_default_permissions: DefaultPermissions::Read,
+            actions_fork_approval: ForkApproval::Nobody,
+            actions_sha_pinning_required: false,
         }
     }
 }

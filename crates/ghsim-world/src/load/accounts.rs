@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
+use super::secrets::{OrgVariable, Secret};
 use super::webhooks::Webhook;
 use super::{Named, Seeder, WorldFile};
 use crate::When;
@@ -40,6 +41,8 @@ pub(super) struct Org {
     #[schemars(with = "NamedOrListed<Option<OrgRole>>")]
     members: Named<Option<OrgRole>>,
     teams: Named<Short<Team>>,
+    secrets: Named<Short<Secret>>,
+    variables: Named<Short<OrgVariable>>,
     webhooks: Vec<Short<Webhook>>,
 }
 
@@ -143,6 +146,7 @@ impl Org {
                 seeder.tx.grant_team(id, repo, *role).at(&name.place)?;
             }
         }
+        seeder.fill_org_vault(org, &self.secrets, &self.variables)?;
         self.webhooks.iter().try_for_each(|hook| hook.seed(seeder, HookOwner::Org(org)))
     }
 }

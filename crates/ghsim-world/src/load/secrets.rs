@@ -1,7 +1,8 @@
-//! `secrets`.
+//! `secrets` and `variables`.
 
-use ghsim_core::actions::{Holder, SecretValue};
-use ghsim_yaml::{FilePath, Located, Result, Short, Shorthand};
+use ghsim_core::Id;
+use ghsim_core::actions::{Holder, SecretValue, Sharing};
+use ghsim_yaml::{FilePath, Located, Place, Result, Short, Shorthand};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -19,10 +20,46 @@ pub(super) struct Secret {
     env: Option<String>,
     /// A file that holds the value, such as an App's key.
     from: Option<FilePath>,
+    /// Whose runs get it. Default: `actions`.
+    #[serde(default)]
+    app: Vec<App>,
+    /// In an organization, which repositories get it. Default: `all`.
+    visibility: Option<Visibility>,
+    /// In an organization, the only repositories that get it.
+    repos: Option<Vec<Located<String>>>,
 }
 
 impl Shorthand for Secret {
     const KEY: &str = "value";
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct OrgVariable {
+    value: String,
+    /// Which repositories get it. Default: `all`.
+    visibility: Option<Visibility>,
+    /// The only repositories that get it.
+    repos: Option<Vec<Located<String>>>,
+}
+
+impl Shorthand for OrgVariable {
+    const KEY: &str = "value";
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum App {
+    Actions,
+    Dependabot,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Visibility {
+    All,
+    Private,
+    Selected,
 }
 
 impl Seeder {
@@ -32,13 +69,79 @@ impl Seeder {
         secrets: &Named<Short<Secret>>,
         variables: &Named<String>,
     ) -> Result<()> {
-        for (name, secret) in secrets {
-            self.tx.set_secret(holder, name, self.secret(secret)?).at(&name.place)?;
-        }
+        self.fill_secrets(holder, secrets)?;
         for (name, value) in variables {
-            self.tx.set_variable(holder, name, value.clone()).at(&name.place)?;
+            self.tx.set_variable(holder, name, value.clone(), None).at(&name.place)?;
         }
         Ok(())
+    }
+
+    pub(super) fn fill_org_vault(
+        &mut self,
+        org: Id,
+        secrets: &Named<Short<Secret>>,
+        variables: &Named<Short<OrgVariable>>,
+    ) -> Result<()> {
+        let holder = Holder::Org(org);
+        self.fill_secrets(holder, secrets)?;
+        for (name, variable) in variables {
+            let OrgVariable { value, visibility, repos } = &variable.value;
+            let sharing = self.sharing(holder, *visibility, repos.as_deref(), &variable.place)?;
+            self.tx.set_variable(holder, name, value.clone(), sharing).at(&name.place)?;
+        }
+        Ok(())
+    }
+
+    fn fill_secrets(&mut self, holder: Holder, secrets: &Named<Short<Secret>>) -> Result<()> {
+        for (name, secret) in secrets {
+            let sharing =
+                self.sharing(holder, secret.visibility, secret.repos.as_deref(), &secret.place)?;
+            let apps: &[App] = if secret.app.is_empty() { &[App::Actions] } else { &secret.app };
+            for app in apps {
+                let holder = match (app, holder) {
+                    (App::Actions, _) => holder,
+                    (App::Dependabot, Holder::Repo(repo)) => Holder::RepoDependabot(repo),
+                    (App::Dependabot, Holder::Org(org)) => Holder::OrgDependabot(org),
+                    (App::Dependabot, _) => {
+                        let error = secret.error("an environment has no secrets for Dependabot");
+                        return Err(error.with_hint("move it to the repository's `secrets`"));
+                    }
+                };
+                let value = self.secret(secret)?;
+                self.tx.set_secret(holder, name, value, sharing.clone()).at(&name.place)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn sharing(
+        &self,
+        holder: Holder,
+        visibility: Option<Visibility>,
+        repos: Option<&[Located<String>]>,
+        place: &Place,
+    ) -> Result<Option<Sharing>> {
+        let Some(org) = holder.org().map(|org| &self.tx.world.account(org).login) else {
+            let error = place.error("only an organization's secret has `visibility` or `repos`");
+            let error = error.with_hint("move it to `orgs.NAME.secrets`");
+            return if visibility.is_none() && repos.is_none() { Ok(None) } else { Err(error) };
+        };
+        let id_of = |repo: &Located<String>| {
+            let name =
+                if repo.contains('/') { repo.value.clone() } else { format!("{org}/{repo}") };
+            self.repo_named(&Located::new(name, &repo.place)).map(|repo| repo.id)
+        };
+        Ok(Some(match (visibility, repos) {
+            (None | Some(Visibility::All), None) => Sharing::All,
+            (Some(Visibility::Private), None) => Sharing::Private,
+            (None | Some(Visibility::Selected), repos) => Sharing::Selected(
+                repos.unwrap_or_default().iter().map(id_of).collect::<Result<_>>()?,
+            ),
+            (Some(_), Some(_)) => {
+                let error = place.error("`repos` goes only with `visibility: selected`");
+                return Err(error.with_hint("remove `visibility`"));
+            }
+        }))
     }
 
     fn secret(&self, secret: &Short<Secret>) -> Result<SecretValue> {

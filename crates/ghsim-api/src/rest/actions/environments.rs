@@ -69,7 +69,7 @@ pub(super) fn delete(call: &mut Call) -> Reply {
     Ok(no_content())
 }
 
-fn named_environment<'c>(call: &'c Call) -> Result<&'c Environment> {
+pub(super) fn named_environment<'c>(call: &'c Call) -> Result<&'c Environment> {
     call.repo()?.environment_named(call.param("environment_name")).ok_or_else(Error::not_found)
 }
 

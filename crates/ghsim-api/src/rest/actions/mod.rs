@@ -1,9 +1,13 @@
 mod artifacts;
 mod caches;
 mod environments;
+mod gates;
 mod jobs;
+mod patterns;
+mod policy;
 mod runs;
 mod secrets;
+mod sharing;
 mod variables;
 mod workflows;
 
@@ -14,6 +18,14 @@ use crate::web::files;
 
 const READ: &str = "actions=read";
 const WRITE: &str = "actions=write";
+const ADMIN_READ: &str = "administration=read";
+const ADMIN_WRITE: &str = "administration=write";
+const ORG_SECRETS_READ: &str = "organization_secrets=read";
+const ORG_SECRETS_WRITE: &str = "organization_secrets=write";
+const ORG_VARIABLES_READ: &str = "organization_actions_variables=read";
+const ORG_VARIABLES_WRITE: &str = "organization_actions_variables=write";
+const ORG_DEPENDABOT_READ: &str = "organization_dependabot_secrets=read";
+const ORG_DEPENDABOT_WRITE: &str = "organization_dependabot_secrets=write";
 const ENVIRONMENTS_READ: &str = "environments=read";
 const ENVIRONMENTS_WRITE: &str = "environments=write";
 const ENVIRONMENT_SECRETS_READ: &str = "secrets=read,environments=read";
@@ -57,8 +69,8 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("actions/delete-actions-cache-by-id", WRITE, caches::delete_by_id),
     op("repos/get-all-environments", READ, environments::list),
     op("repos/get-environment", READ, environments::get),
-    op("repos/create-or-update-environment", "administration=write", environments::put),
-    op("repos/delete-an-environment", "administration=write", environments::delete),
+    op("repos/create-or-update-environment", ADMIN_WRITE, environments::put),
+    op("repos/delete-an-environment", ADMIN_WRITE, environments::delete),
     op("actions/list-repo-secrets", "secrets=read", secrets::list),
     op("actions/get-repo-public-key", "secrets=read", secrets::public_key),
     op("actions/get-repo-secret", "secrets=read", secrets::get),
@@ -79,12 +91,77 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("actions/create-environment-variable", ENVIRONMENTS_WRITE, variables::create),
     op("actions/update-environment-variable", ENVIRONMENTS_WRITE, variables::update),
     op("actions/delete-environment-variable", ENVIRONMENTS_WRITE, variables::delete),
+    op("actions/approve-workflow-run", WRITE, runs::approve),
+    op("actions/get-pending-deployments-for-run", READ, gates::list_pending),
+    op("actions/review-pending-deployments-for-run", "deployments=write", gates::review),
+    op("actions/get-reviews-for-run", READ, gates::list_reviews),
+    op("repos/list-deployment-branch-policies", READ, patterns::list),
+    op("repos/get-deployment-branch-policy", READ, patterns::get),
+    op("repos/create-deployment-branch-policy", ADMIN_WRITE, patterns::create),
+    op("repos/update-deployment-branch-policy", ADMIN_WRITE, patterns::update),
+    op("repos/delete-deployment-branch-policy", ADMIN_WRITE, patterns::delete),
+    op("actions/get-github-actions-permissions-repository", ADMIN_READ, policy::get),
+    op("actions/set-github-actions-permissions-repository", ADMIN_WRITE, policy::set),
+    op(
+        "actions/get-github-actions-default-workflow-permissions-repository",
+        ADMIN_READ,
+        policy::get_defaults,
+    ),
+    op(
+        "actions/set-github-actions-default-workflow-permissions-repository",
+        ADMIN_WRITE,
+        policy::set_defaults,
+    ),
+    op("actions/list-repo-organization-secrets", "secrets=read", secrets::list_shared),
+    op(
+        "actions/list-repo-organization-variables",
+        "actions_variables=read",
+        variables::list_shared,
+    ),
+    op("actions/list-org-secrets", ORG_SECRETS_READ, secrets::list),
+    op("actions/get-org-public-key", ORG_SECRETS_READ, secrets::public_key),
+    op("actions/get-org-secret", ORG_SECRETS_READ, secrets::get),
+    op("actions/create-or-update-org-secret", ORG_SECRETS_WRITE, secrets::put),
+    op("actions/delete-org-secret", ORG_SECRETS_WRITE, secrets::delete),
+    op("actions/list-selected-repos-for-org-secret", ORG_SECRETS_READ, sharing::list),
+    op("actions/set-selected-repos-for-org-secret", ORG_SECRETS_WRITE, sharing::set),
+    op("actions/add-selected-repo-to-org-secret", ORG_SECRETS_WRITE, sharing::add),
+    op("actions/remove-selected-repo-from-org-secret", ORG_SECRETS_WRITE, sharing::remove),
+    op("actions/list-org-variables", ORG_VARIABLES_READ, variables::list),
+    op("actions/get-org-variable", ORG_VARIABLES_READ, variables::get),
+    op("actions/create-org-variable", ORG_VARIABLES_WRITE, variables::create),
+    op("actions/update-org-variable", ORG_VARIABLES_WRITE, variables::update),
+    op("actions/delete-org-variable", ORG_VARIABLES_WRITE, variables::delete),
+    op("actions/list-selected-repos-for-org-variable", ORG_VARIABLES_READ, sharing::list),
+    op("actions/set-selected-repos-for-org-variable", ORG_VARIABLES_WRITE, sharing::set),
+    op("actions/add-selected-repo-to-org-variable", ORG_VARIABLES_WRITE, sharing::add),
+    op("actions/remove-selected-repo-from-org-variable", ORG_VARIABLES_WRITE, sharing::remove),
+    op("dependabot/list-repo-secrets", "dependabot_secrets=read", secrets::list),
+    op("dependabot/get-repo-public-key", "dependabot_secrets=read", secrets::public_key),
+    op("dependabot/get-repo-secret", "dependabot_secrets=read", secrets::get),
+    op("dependabot/create-or-update-repo-secret", "dependabot_secrets=write", secrets::put),
+    op("dependabot/delete-repo-secret", "dependabot_secrets=write", secrets::delete),
+    op("dependabot/list-org-secrets", ORG_DEPENDABOT_READ, secrets::list),
+    op("dependabot/get-org-public-key", ORG_DEPENDABOT_READ, secrets::public_key),
+    op("dependabot/get-org-secret", ORG_DEPENDABOT_READ, secrets::get),
+    op("dependabot/create-or-update-org-secret", ORG_DEPENDABOT_WRITE, secrets::put),
+    op("dependabot/delete-org-secret", ORG_DEPENDABOT_WRITE, secrets::delete),
+    op("dependabot/list-selected-repos-for-org-secret", ORG_DEPENDABOT_READ, sharing::list),
+    op("dependabot/set-selected-repos-for-org-secret", ORG_DEPENDABOT_WRITE, sharing::set),
+    op("dependabot/add-selected-repo-to-org-secret", ORG_DEPENDABOT_WRITE, sharing::add),
+    op("dependabot/remove-selected-repo-from-org-secret", ORG_DEPENDABOT_WRITE, sharing::remove),
 ];
 
 /// Whose secrets or variables the path names.
 fn holder(call: &Call) -> Result<Holder> {
+    let is_dependabot = call.route.operation.id.starts_with("dependabot/");
+    if !call.param("org").is_empty() {
+        let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id;
+        return Ok(if is_dependabot { Holder::OrgDependabot(org) } else { Holder::Org(org) });
+    }
     let repo = call.repo()?;
     Ok(match call.param("environment_name") {
+        "" if is_dependabot => Holder::RepoDependabot(repo.id),
         "" => Holder::Repo(repo.id),
         name => {
             let id = repo.environment_named(name).ok_or_else(Error::not_found)?.id;

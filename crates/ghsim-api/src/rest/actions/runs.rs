@@ -72,6 +72,11 @@ pub(super) fn force_cancel(call: &mut Call) -> Reply {
     stop(call, Cancel::Forced)
 }
 
+pub(super) fn approve(call: &mut Call) -> Reply {
+    call.tx.approve_run(call.repo()?.id, run_of(call)?.id)?;
+    call.created(|_| {})
+}
+
 pub(super) fn rerun(call: &mut Call) -> Reply {
     repeat(call, run_of(call)?.id, Rerun::All)
 }

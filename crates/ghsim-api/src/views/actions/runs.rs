@@ -41,11 +41,13 @@ pub(crate) struct RunView<'w> {
     /// An attempt that was asked for by its number. Its links then name it too.
     pub attempt: Option<&'w Attempt>,
     pub with_pulls: bool,
+    /// The payloads of deployments have null for it.
+    pub with_commit: bool,
 }
 
 impl<'w> RunView<'w> {
     pub(crate) fn of(run: &'w Run) -> Self {
-        Self { run, attempt: None, with_pulls: true }
+        Self { run, attempt: None, with_pulls: true, with_commit: true }
     }
 }
 
@@ -92,7 +94,8 @@ pub(crate) fn workflow_run(out: &mut Json, repo: &Repo, view: RunView) {
     out.put("rerun_url", format_args!("{url}/rerun"));
     out.put("previous_attempt_url", previous);
     out.put("workflow_url", format_args!("{api}/repos/{name}/actions/workflows/{}", run.workflow));
-    out.object("head_commit", |out| simple_commit(out, repo, run.sha));
+    let commit = view.with_commit.then_some(run.sha);
+    out.object_or_null("head_commit", commit, |out, sha| simple_commit(out, repo, sha));
     out.object("repository", |out| minimal_repository(out, repo));
     let head_repo = out.world().repo(run.head_repo).ok();
     out.object_or_null("head_repository", head_repo, minimal_repository);

@@ -1,6 +1,9 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use ghsim_core::{
-    actions::{Artifact, BranchPolicy, Cache, Environment, Secret, Variable},
+    actions::{
+        Artifact, BranchPolicy, Cache, Environment, Holder, RefPattern, Secret, Sharing, Shelf,
+        Variable,
+    },
     pulls::Reviewer,
     repos::Repo,
 };
@@ -58,15 +61,48 @@ pub(crate) fn actions_secret(out: &mut Json, name: &str, secret: &Secret) {
     out.put("updated_at", secret.updated);
 }
 
-pub(crate) fn actions_variable(out: &mut Json, name: &str, variable: &Variable) {
+pub(crate) fn actions_variable(out: &mut Json, holder: Holder, name: &str, variable: &Variable) {
     out.put("name", name);
     out.put("value", &variable.value);
     out.put("created_at", variable.created);
     out.put("updated_at", variable.updated);
+    sharing(out, holder, Shelf::Variables, name, &variable.sharing);
 }
 
-pub(crate) fn environment(out: &mut Json, repo: &Repo, environment: &Environment) {
-    let (Site { api, web, .. }, rules) = (out.site(), &environment.rules);
+/// What a secret or a variable has more when its organization lists it.
+pub(crate) fn sharing(
+    out: &mut Json,
+    holder: Holder,
+    shelf: Shelf,
+    name: &str,
+    sharing: &Option<Sharing>,
+) {
+    let (Some(org), Some(sharing)) = (holder.org(), sharing) else { return };
+    out.put("visibility", sharing.visibility());
+    if let Sharing::Selected(_) = sharing {
+        let (api, org) = (&out.site().api, &out.world().account(org).login);
+        let kind = match (holder, shelf) {
+            (Holder::OrgDependabot(_), _) => "dependabot/secrets",
+            (_, Shelf::Secrets) => "actions/secrets",
+            (_, Shelf::Variables) => "actions/variables",
+        };
+        out.put(
+            "selected_repositories_url",
+            format_args!("{api}/orgs/{org}/{kind}/{name}/repositories"),
+        );
+    }
+}
+
+pub(crate) fn ref_pattern(out: &mut Json, pattern: &RefPattern) {
+    out.put("id", pattern.id);
+    // No GraphQL type stands behind it, so it has kept the old form.
+    out.put("node_id", BASE64_STANDARD.encode(format!("016:GateBranchPolicy{}", pattern.id)));
+    out.put("name", &pattern.name);
+    out.put("type", <&str>::from(pattern.kind));
+}
+
+pub(crate) fn environment_short(out: &mut Json, repo: &Repo, environment: &Environment) {
+    let Site { api, web, .. } = out.site();
     let (full_name, name) =
         (&repo.full_name, escaped(&environment.name).to_string().replace('/', "%2F"));
     out.put("id", environment.id);
@@ -77,6 +113,11 @@ pub(crate) fn environment(out: &mut Json, repo: &Repo, environment: &Environment
         "html_url",
         format_args!("{web}/{full_name}/deployments/activity_log?environments_filter={name}"),
     );
+}
+
+pub(crate) fn environment(out: &mut Json, repo: &Repo, environment: &Environment) {
+    let rules = &environment.rules;
+    environment_short(out, repo, environment);
     out.put("created_at", environment.created);
     out.put("updated_at", environment.updated);
     let kinds = [
@@ -104,7 +145,7 @@ pub(crate) fn environment(out: &mut Json, repo: &Repo, environment: &Environment
     });
 }
 
-fn deployment_reviewer(out: &mut Json, reviewer: &Reviewer) {
+pub(crate) fn deployment_reviewer(out: &mut Json, reviewer: &Reviewer) {
     match *reviewer {
         Reviewer::User(user) => {
             out.put("type", "User");

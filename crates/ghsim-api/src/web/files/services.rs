@@ -72,6 +72,9 @@ pub(super) fn answer(mut tx: Tx, visit: Visit<'_>) -> Option<Tx> {
         tx.actor.origin.run = Some(caller.run);
         visit.answer.actor = Some(tx.world.account(ACTIONS_BOT).login.clone());
         visit.answer.origin = tx.actor.origin.clone();
+        if visit.request.method == http::Method::GET {
+            return Err(Error::unsupported("OIDC tokens; stub the step that asks for one"));
+        }
         let message = serde_json::from_slice(&visit.request.body).map_err(|error| {
             Error::new(
                 ErrorKind::Malformed,

@@ -55,7 +55,7 @@ impl ProtectionChange {
 }
 
 /// As `fnmatch` has it: `*` stops at a slash, and only `**/` goes past one.
-fn matches_pattern(pattern: &str, name: &str) -> bool {
+pub(crate) fn matches_pattern(pattern: &str, name: &str) -> bool {
     if !pattern.contains(['*', '?', '[']) {
         return pattern == name;
     }

@@ -11,10 +11,10 @@ fn gh_sets_secrets_as_sealed_boxes() {
     let state = hub.folder.path().join("state.json");
     hub.sim.save(&state).unwrap();
     let seed = ghsim_world::Seed::open(Some(&state)).unwrap();
-    let repo = seed.world.repo_named("acme/app").unwrap().id;
-    let token = |environment| json!(seed.world.secrets_for(repo, environment)["TOKEN"]);
+    let repo = seed.world.repo_named("acme/app").unwrap();
+    let vaults = [&repo.actions.vault, &repo.environment_named("live").unwrap().vault];
     assert_eq!(
-        [token(None), token(Some("live"))],
+        vaults.map(|vault| json!(vault.secrets.get("TOKEN").unwrap().value)),
         [json!({"text": "größe"}), json!({"text": "inner"})]
     );
     for place in ["actions", "environments/live"] {

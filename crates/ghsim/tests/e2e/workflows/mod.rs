@@ -3,7 +3,10 @@
 mod actions;
 mod builtins;
 mod control;
+mod environments;
 mod language;
+mod organizations;
+mod policy;
 mod steps;
 mod tokens;
 mod triggers;

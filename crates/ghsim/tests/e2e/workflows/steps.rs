@@ -139,3 +139,43 @@ fn a_secret_from_an_unset_variable_blocks() {
     hub.ended("failure", &[]);
     assert!(hub.take_unsupported()[0].contains("`GH_SIM_TEST_NEVER_SET`, which is not set"));
 }
+
+#[test]
+fn a_problem_matcher_turns_output_into_annotations() {
+    let matcher = json!({"problemMatcher": [{"owner": "lint", "pattern": [
+        {"regexp": r"^(\S+\.js)$", "file": 1},
+        {"regexp": r"^\s+(\d+):(\d+) (\w+) (.*)$", "line": 1, "column": 2, "severity": 3, "message": 4, "loop": true},
+    ]}]});
+    let steps = json!([
+        {"run": format!("touch a.js; echo '{matcher}' > m.json; echo ::add-matcher::m.json")},
+        {"run": r"printf 'a.js\n  1:2 error First\n  3:4 \e[33mwarning\e[0m Second\n\n  5:6 error Alone\ngone.js\n  7:8 error Unplaced\n'"},
+        {"run": r"printf '::remove-matcher owner=lint::\na.js\n  9:9 error Late\n'"},
+        {"run": "echo ::add-matcher::missing.json"},
+    ]);
+    let hub = ran(&format!("jobs: {{a: {{runs-on: x, steps: {steps}}}}}"), json!({}), json!({}));
+    hub.ended(
+        "failure",
+        &[
+            "##[error]  1:2 error First",
+            "  5:6 error Alone",
+            "  9:9 error Late",
+            "##[error]Unable to process command '::add-matcher::missing.json'",
+        ],
+    );
+    let job = &hub.jobs_of(&hub.runs()[0])[0];
+    let notes =
+        hub.get(&format!("/repos/acme/app/check-runs/{}/annotations?per_page=3", job["id"]));
+    notes.is(200, json!([
+        {"path": "a.js", "start_line": 1, "start_column": 2, "annotation_level": "failure", "message": "First"},
+        {"path": "a.js", "start_line": 3, "annotation_level": "warning", "message": "Second"},
+        {"path": ".github", "message": "Unplaced"},
+    ]));
+}
+
+#[test]
+fn each_step_has_an_id_of_its_own() {
+    let step = "{run: echo is $GITHUB_ACTION.}";
+    let hub =
+        ran(&format!("jobs: {{a: {{runs-on: x, steps: [{step}, {step}]}}}}"), json!({}), json!({}));
+    hub.ended("success", &["is __run.", "is __run_2."]);
+}

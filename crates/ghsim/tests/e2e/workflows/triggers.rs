@@ -214,3 +214,10 @@ fn a_workflow_from_a_folder_runs_only_where_the_world_lets_it() {
     );
     run("some.yaml").says("a.yml of acme/app on issues: success").says("b.yml was not run");
 }
+
+#[test]
+fn the_acceptance_chain_passes() {
+    let Some(shared) = crate::support::shared() else { return };
+    let chain = shared.join("acceptance/pass/chain.scenario.yaml");
+    crate::support::Folder::new().sh(&format!("ghsim test '{}'", chain.display())).ok();
+}

@@ -29,7 +29,8 @@ fi
 git switch --quiet --create "$branch"
 echo "$version" > VERSION
 git commit --quiet --all --message "Bump the version to $version"
-git push --quiet origin "$branch"
+# By force, since a run that failed after this point has left its branch behind.
+git push --quiet --force origin "$branch"
 api pulls --output /dev/null \
   --data "{\"title\": \"Release $version\", \"head\": \"$branch\", \"base\": \"main\"}"
 echo "Opened a pull request for $version"

@@ -107,6 +107,17 @@ fn is_expected_to_fail(expect: &Expect, run: &SeenRun) -> bool {
     })
 }
 
+/// A job's log echoes each script in colour, which a report would show as control characters.
+fn without_colours(log: &str) -> String {
+    let mut parts = log.split("\x1b[");
+    let start = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| {
+        let after = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        after.strip_prefix('m').unwrap_or(part)
+    });
+    [start].into_iter().chain(rest).collect()
+}
+
 fn failed_run(run: &SeenRun) -> Problem {
     let (workflow, conclusion) = (text(&run.fields, "workflow"), text(&run.fields, "conclusion"));
     let message =
@@ -119,7 +130,7 @@ fn failed_run(run: &SeenRun) -> Problem {
         let log = step.map_or(text(job, "log"), |step| text(step, "log"));
         problem = problem
             .detail("job", text(job, "job_name").to_owned() + &at.unwrap_or_default())
-            .output("log", log);
+            .output("log", &without_colours(log));
     }
     problem.help(format!(
         "if that is right, add {{workflow: {workflow}, conclusion: {conclusion}}} to `runs`"

@@ -25,11 +25,12 @@ pub struct Finding {
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum FindingKind {
-    /// A request breaks the REST or GraphQL schema, or `gh` refuses its arguments.
+    /// A request breaks the REST or GraphQL schema, even where GitHub answers it, as it does
+    /// `pulls?state=merged`; or `gh` refuses its arguments.
     InvalidRequest,
     /// A write lacks a permission or a role.
     RefusedWrite,
-    /// A body key or query parameter that GitHub ignores.
+    /// A body key or query parameter that GitHub ignores, or a misspelt GraphQL variable.
     IgnoredKey,
     /// A list has a next page that was never asked for.
     UnreadPage,

@@ -87,7 +87,7 @@ impl<T: Shorthand + JsonSchema> JsonSchema for Short<T> {
 /// An `M` where a map was written, and otherwise an `S`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[schemars(inline)]
+#[schemars(inline, description = "")]
 pub enum OrMap<S, M> {
     Short(S),
     Map(M),

@@ -6,6 +6,7 @@ use base64::{Engine, display::Base64Display, prelude::BASE64_URL_SAFE_NO_PAD};
 use ghsim_core::{
     Id,
     identity::{Account, AccountKind},
+    projects::{FieldKind, Project, ProjectField},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -44,6 +45,12 @@ pub(crate) enum Kind {
     DiscussionCategory,
     #[strum(serialize = "DC")]
     DiscussionComment,
+    #[strum(serialize = "DP")]
+    DiscussionPoll,
+    #[strum(serialize = "DPO")]
+    DiscussionPollOption,
+    #[strum(serialize = "DI")]
+    DraftIssue,
     #[strum(serialize = "EN")]
     Environment,
     #[strum(serialize = "GA")]
@@ -52,6 +59,14 @@ pub(crate) enum Kind {
     Issue,
     #[strum(serialize = "IC")]
     IssueComment,
+    #[strum(serialize = "IF")]
+    IssueField,
+    #[strum(serialize = "IFSSO")]
+    IssueFieldOption,
+    #[strum(serialize = "IFV")]
+    IssueFieldValue,
+    #[strum(serialize = "IS")]
+    IssueSuggestion,
     #[strum(serialize = "IT")]
     IssueType,
     #[strum(serialize = "LA")]
@@ -72,6 +87,20 @@ pub(crate) enum Kind {
     Organization,
     #[strum(serialize = "PIN")]
     Pin,
+    #[strum(serialize = "PVT")]
+    Project,
+    #[strum(serialize = "PVTF")]
+    ProjectField,
+    #[strum(serialize = "PVTI")]
+    ProjectItem,
+    #[strum(serialize = "PVTIF")]
+    ProjectIterationField,
+    #[strum(serialize = "PVTMSF")]
+    ProjectMultiSelectField,
+    #[strum(serialize = "PVTSSF")]
+    ProjectSingleSelectField,
+    #[strum(serialize = "PVTFV")]
+    ProjectValue,
     #[strum(serialize = "PR")]
     PullRequest,
     #[strum(serialize = "PURC")]
@@ -104,6 +133,8 @@ pub(crate) enum Kind {
     RepositoryTopic,
     #[strum(serialize = "RR")]
     ReviewRequest,
+    #[strum(serialize = "GSA")]
+    SecurityAdvisory,
     #[strum(serialize = "STA")]
     Status,
     #[strum(serialize = "SCR")]
@@ -124,6 +155,8 @@ pub(crate) enum Kind {
     User,
     #[strum(serialize = "UCE")]
     UserContentEdit,
+    #[strum(serialize = "RVA")]
+    VulnerabilityAlert,
     #[strum(serialize = "W")]
     Workflow,
     #[strum(serialize = "WFR")]
@@ -176,6 +209,16 @@ impl NodeId {
             AccountKind::Bot => Kind::Bot,
         };
         kind.id(account.id)
+    }
+
+    pub(crate) fn of_project_field(project: &Project, field: &ProjectField) -> Self {
+        let kind = match field.kind {
+            FieldKind::SingleSelect => Kind::ProjectSingleSelectField,
+            FieldKind::MultiSelect => Kind::ProjectMultiSelectField,
+            FieldKind::Iteration => Kind::ProjectIterationField,
+            _ => Kind::ProjectField,
+        };
+        kind.id_in(project.id, field.id)
     }
 
     pub(crate) fn of_object(repo: Id, kind: ghsim_git::Kind, oid: ghsim_git::Oid) -> Self {

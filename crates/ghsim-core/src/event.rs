@@ -1,10 +1,13 @@
 use crate::{
     Effect, Id, Result, Time, Tx, World,
     actions::{self, RunChange, StoreChange},
+    alerts::{self, AlertChange},
     checks::{self, CheckChange},
+    discussions::{self, DiscussionChange},
     hooks::HookChange,
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
+    projects::{self, ProjectChange},
     pulls::{self, ProtectionChange, PullChange},
     releases::ReleaseChange,
     repos::{DeploymentChange, RefChange, RepoChange},
@@ -57,6 +60,9 @@ changes! {
     Issue(IssueChange),
     Label(LabelChange),
     Milestone(MilestoneChange),
+    Discussion(DiscussionChange),
+    Alert(AlertChange),
+    Project(ProjectChange),
     Pull(PullChange),
     Protection(ProtectionChange),
     Check(CheckChange),
@@ -69,6 +75,9 @@ impl Change {
     /// What GitHub does in consequence.
     pub(crate) fn follow(&self, tx: &mut Tx, repo: Id) -> Result<()> {
         issues::follow(tx, repo, self)?;
+        discussions::follow(tx, repo, self)?;
+        alerts::follow(tx, repo, self)?;
+        projects::follow(tx, repo, self)?;
         search::follow(tx, repo, self)?;
         pulls::follow(tx, repo, self)?;
         checks::follow(tx, repo, self)?;

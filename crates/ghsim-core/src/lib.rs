@@ -5,13 +5,16 @@
 //! world and emits an [`Event`]. Nothing here knows HTTP, GitHub's JSON or the wall clock.
 
 pub mod actions;
+pub mod alerts;
 pub mod checks;
+pub mod discussions;
 pub mod hooks;
 pub mod identity;
 pub mod issues;
 pub mod lag;
 pub mod markers;
 pub mod posts;
+pub mod projects;
 pub mod pulls;
 pub mod releases;
 pub mod repos;

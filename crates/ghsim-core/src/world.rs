@@ -6,9 +6,10 @@ use crate::{
     Clock, Table,
     hooks::{Deliveries, Hook},
     identity::Identities,
-    issues::IssueTypes,
+    issues::{IssueFields, IssueTypes},
     lag::Lag,
     markers::Marker,
+    projects::Projects,
     repos::Repos,
 };
 
@@ -28,6 +29,10 @@ pub struct World {
     #[serde(default)]
     pub issue_types: IssueTypes,
     #[serde(default)]
+    pub issue_fields: IssueFields,
+    #[serde(default)]
+    pub projects: Projects,
+    #[serde(default)]
     pub deliveries: Deliveries,
     pub markers: Arc<Vec<Marker>>,
     pub lag: Lag,
@@ -46,6 +51,8 @@ impl World {
             repos: Repos::default(),
             hooks: Table::default(),
             issue_types: Table::default(),
+            issue_fields: Table::default(),
+            projects: Projects::default(),
             deliveries: Deliveries::default(),
             markers: Arc::default(),
             lag: Lag::default(),

@@ -212,6 +212,7 @@ impl Occasion {
                 (self.workflow, self.branch) =
                     repo.run(*run).ok().map(|run| (run.name.clone(), run.branch.clone())).unzip();
             }
+            Change::Discussion(change) => self.run.title = Some(change.discussion.title.clone()),
             _ if self.name.starts_with("issue") || self.name.starts_with("pull_request") => {
                 self.run.title = number
                     .and_then(|number| repo.issue(number).ok())

@@ -1,11 +1,14 @@
 //! The GraphQL door. Each of GitHub's object types is a [`Node`] that borrows from the world.
 
 mod actions;
+mod alerts;
 mod checks;
+mod discussions;
 mod identity;
 mod issues;
 mod node;
 mod order;
+mod projects;
 mod pulls;
 mod repos;
 mod roots;
@@ -27,9 +30,12 @@ use crate::{
 
 const AREAS: &[Area] = &[
     actions::AREA,
+    alerts::AREA,
     checks::AREA,
+    discussions::AREA,
     identity::AREA,
     issues::AREA,
+    projects::AREA,
     pulls::AREA,
     repos::AREA,
     search::AREA,

@@ -3,6 +3,7 @@
 use ghsim_core::{
     ErrorKind, Id, Time, Tx, World,
     identity::{Level, Permission},
+    projects::INSUFFICIENT_SCOPES,
     repos::Repo,
 };
 use ghsim_graphql::{Field, FieldError, Object, Resolved, Value};
@@ -139,6 +140,7 @@ impl From<Failure> for FieldError {
             Failure::Refused(error) => error,
         };
         let kind = match error.kind {
+            _ if error.message.starts_with(INSUFFICIENT_SCOPES) => "INSUFFICIENT_SCOPES",
             ErrorKind::Unauthenticated
             | ErrorKind::Denied
             | ErrorKind::Concealed

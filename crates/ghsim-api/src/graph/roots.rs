@@ -114,6 +114,7 @@ impl Roots for Root {
 
 impl<'w> Graph<'w> {
     pub(super) fn node(self, id: &str) -> Result<Value<'w>> {
+        self.require_scope_for(id)?;
         self.find(id, |id| AREAS.iter().find_map(|area| (area.node)(self, id)))
     }
 }

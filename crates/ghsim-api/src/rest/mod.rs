@@ -1,6 +1,7 @@
 //! The REST door. The spec routes and validates; a handler is registered under its operation id.
 
 mod actions;
+mod alerts;
 mod call;
 mod checks;
 mod errors;
@@ -28,6 +29,7 @@ use crate::{Finding, Response, api::Visit, exchange::set_header};
 
 const AREAS: &[&[Operation]] = &[
     actions::OPERATIONS,
+    alerts::OPERATIONS,
     checks::OPERATIONS,
     hooks::OPERATIONS,
     identity::OPERATIONS,

@@ -57,25 +57,41 @@ impl Call<'_> {
         Ok(response)
     }
 
-    /// Answers with the page that lies `after` or `before` the item which a cursor names.
+    /// Answers with the page that lies `after` or `before` a cursor.
+    ///
+    /// `items` come sorted by `key`: what they are ordered by, then their id. A cursor holds a key, so
+    /// it keeps its place when its item leaves the list.
     pub(super) fn between_cursors<T>(
         &self,
         items: &[T],
-        id: impl Fn(&T) -> Id,
+        key: impl Fn(&T) -> (i64, Id),
+        descending: bool,
         answer: impl FnOnce(&[T]) -> Reply,
     ) -> Reply {
-        let cursor = |item: &T| format!("v2_{}", id(item));
-        let index = |name| {
-            let find = |sent| items.iter().position(|item| cursor(item) == sent);
+        let cursor = |item: &T| match key(item) {
+            (0, id) => format!("v2_{id}"),
+            (rank, id) => format!("v2_{id}_{rank}"),
+        };
+        // How many items lie before the cursor, or with `passed` not after it.
+        let index = |name, passed: bool| {
+            let find = |sent: &str| {
+                let sent = sent.strip_prefix("v2_")?;
+                let (id, rank) = sent.split_once('_').unwrap_or((sent, "0"));
+                let sent: (i64, Id) = (rank.parse().ok()?, id.parse().ok()?);
+                Some(items.partition_point(|item| match key(item) {
+                    own if own == sent => passed,
+                    own => (own > sent) == descending,
+                }))
+            };
             self.query(name)
                 .map(|sent| find(sent).ok_or_else(|| Error::invalid("Invalid cursor")))
                 .transpose()
         };
         let size = self.page_size(DEFAULT_SIZE, MAX_SIZE);
-        let (start, end) = match (index("after")?, index("before")?) {
+        let (start, end) = match (index("after", true)?, index("before", false)?) {
             (None, Some(before)) => (before.saturating_sub(size), before),
             (after, before) => {
-                let start = after.map_or(0, |after| after + 1);
+                let start = after.unwrap_or(0);
                 (start, before.unwrap_or(items.len()).clamp(start, start + size))
             }
         };

@@ -63,6 +63,25 @@ pub(super) fn of<'e>(
         Demilestoned(milestone) => of_milestone("demilestoned", milestone),
         Typed(kind) => of_type("typed", kind),
         Untyped(kind) => of_type("untyped", kind),
+        FieldSet { field, before } => {
+            let now = issue.fields.get(&field.id);
+            let entry = now.or(before.as_ref())?;
+            own(if now.is_some() { "field_added" } else { "field_removed" }).with(move |out| {
+                out.object("issue_field", |out| {
+                    out.put("id", field.id);
+                    out.put("name", &field.name);
+                    out.put("field_type", <&str>::from(field.data_type));
+                });
+                out.object("issue_field_value", |out| views::issue_field_entry(out, field, entry));
+                if let Some(before) = now.and(before.as_ref()) {
+                    out.object("changes", |out| {
+                        out.object("issue_field_value", |out| {
+                            out.object("from", |out| views::issue_field_entry(out, field, before))
+                        })
+                    });
+                }
+            })
+        }
         Locked => own("locked"),
         Unlocked => own("unlocked"),
         Pinned => own("pinned"),
@@ -74,6 +93,7 @@ pub(super) fn of<'e>(
         CommentPinned(comment) => of_comment("pinned", comment),
         CommentUnpinned(comment) => of_comment("unpinned", comment),
         Reprioritized(_)
+        | Suggestion(_)
         | Duplicate { .. }
         | CrossReferenced(_)
         | Minimized { .. }

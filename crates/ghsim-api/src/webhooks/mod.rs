@@ -2,11 +2,14 @@
 //!
 //! Every change is matched by name, so that a new one has to say what GitHub sends for it.
 
+mod alerts;
 mod ci;
 mod deployments;
+mod discussions;
 mod hooks;
 mod issues;
 mod outbox;
+mod projects;
 mod protection;
 mod pulls;
 mod refs;
@@ -63,6 +66,7 @@ impl<'e> Webhook<'e> {
         let Ok(repo) = event.world.repo(event.repo) else {
             return match &event.change {
                 Change::Hook(change) => hooks::of(event, change).into_iter().collect(),
+                Change::Project(change) => projects::of(event, change).into_iter().collect(),
                 _ => Vec::new(),
             };
         };
@@ -73,6 +77,9 @@ impl<'e> Webhook<'e> {
             Change::Issue(change) => issues::of(&event.world, repo, change),
             Change::Label(change) => Some(issues::label(repo, change)),
             Change::Milestone(change) => Some(issues::milestone(repo, change)),
+            Change::Discussion(change) => discussions::of(repo, change),
+            Change::Alert(change) => alerts::of(repo, change),
+            Change::Project(change) => projects::of(event, change),
             Change::Pull(change) => pulls::of(event, repo, change),
             Change::Protection(change) => protection::of(repo, change),
             Change::Check(change) => ci::check(repo, change),

@@ -49,9 +49,10 @@ impl Outbox {
     fn add(&mut self, event: &Event, webhook: &Webhook, new_guid: &dyn Fn() -> String) {
         let (world, repo) = (&event.world, event.world.repo(event.repo).ok());
         let hooks = match webhook.audience {
-            Audience::Subscribers => {
-                repo.map(|repo| world.subscribers(repo, webhook.name)).unwrap_or_default()
-            }
+            Audience::Subscribers => match repo {
+                Some(repo) => world.subscribers(repo, webhook.name),
+                None => world.subscribers_of_org(event.repo, webhook.name),
+            },
             Audience::App(app) => world.hook_of_app(app).into_iter().collect(),
             Audience::Hook(hook) => vec![hook],
         };
@@ -64,9 +65,11 @@ impl Outbox {
         for hook in hooks {
             let mut payload = payload.clone();
             let installation = match hook.owner {
-                HookOwner::App(app) => {
-                    repo.and_then(|repo| world.installation_on(app, repo)).map(|found| found.id)
+                HookOwner::App(app) => match repo {
+                    Some(repo) => world.installation_on(app, repo),
+                    None => world.installation_in(app, event.repo),
                 }
+                .map(|found| found.id),
                 HookOwner::Repo(_) | HookOwner::Org(_) => None,
             };
             if let Some(id) = installation {

@@ -3,12 +3,12 @@
 use super::{Hook, HookOwner};
 use crate::{
     Id, World,
-    identity::{App, Permission},
+    identity::{App, Installation, Permission},
     repos::Repo,
 };
 
 /// The events to which an App can subscribe once it may read this.
-const APP_EVENTS: [(Permission, &[&str]); 12] = [
+const APP_EVENTS: &[(Permission, &[&str])] = &[
     (Permission::Actions, &["workflow_job", "workflow_run"]),
     (Permission::Administration, &["branch_protection_rule", "deploy_key", "repository_ruleset"]),
     (Permission::Checks, &["check_run", "check_suite"]),
@@ -44,8 +44,11 @@ const APP_EVENTS: [(Permission, &[&str]); 12] = [
             "pull_request_review_thread",
         ],
     ),
+    (Permission::OrganizationProjects, &["projects_v2", "projects_v2_item"]),
+    (Permission::SecretScanningAlerts, &["secret_scanning_alert"]),
     (Permission::SecurityEvents, &["code_scanning_alert"]),
     (Permission::Statuses, &["status"]),
+    (Permission::VulnerabilityAlerts, &["dependabot_alert"]),
 ];
 
 const ONLY_FOR_APPS: [&str; 3] = ["deployment_review", "repository_dispatch", "workflow_dispatch"];
@@ -79,6 +82,22 @@ impl World {
         events.sort_unstable();
         events.dedup();
         events
+    }
+
+    pub fn installation_in(&self, app: Id, account: Id) -> Option<&Installation> {
+        self.identities.installations.values().find(|own| (own.app, own.account) == (app, account))
+    }
+
+    /// The hooks that get this event of an organization, which is about none of its repositories.
+    pub fn subscribers_of_org(&self, org: Id, event: &str) -> Vec<&Hook> {
+        let hears = |hook: &&Hook| match hook.owner {
+            HookOwner::App(app) => {
+                self.installation_in(app, org).is_some()
+                    && self.app(app).is_ok_and(|app| self.app_events(app).contains(&event))
+            }
+            owner => owner == HookOwner::Org(org),
+        };
+        self.hooks.values().filter(|hook| hook.wants(event)).filter(hears).collect()
     }
 
     /// The hooks that get this event of a repository.

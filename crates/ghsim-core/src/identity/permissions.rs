@@ -33,6 +33,7 @@ pub enum Permission {
     Emails,
     Environments,
     Gists,
+    IssueFields,
     IssueTypes,
     Issues,
     Members,
@@ -140,7 +141,9 @@ impl Permission {
             (Self::Workflows, _) => &["workflow"],
             (Self::Statuses, _) => &["repo:status"],
             (Self::Deployments, _) => &["repo_deployment"],
-            (Self::SecurityEvents, _) => &["security_events"],
+            (Self::SecurityEvents | Self::SecretScanningAlerts | Self::VulnerabilityAlerts, _) => {
+                &["security_events"]
+            }
             (Self::RepositoryHooks, Level::Read) => {
                 &["admin:repo_hook", "write:repo_hook", "read:repo_hook"]
             }

@@ -1,4 +1,4 @@
-use super::{Choice, Happening, Issue, IssueAction};
+use super::{Choice, Happening, Issue, IssueAction, IssueRef, Proposal};
 use crate::{
     Error, Id, Number, Result, Tx, World,
     identity::{AccountKind, Role},
@@ -103,6 +103,10 @@ impl Tx {
                 || self.world.is_assignable_to(self.world.repo(repo)?, issue, user);
             if !may_be || issue.assignees.len() == MAX_ASSIGNEES {
                 return Err(unassignable());
+            }
+            if intent.suggest {
+                self.suggest(IssueRef { repo, number }, Proposal::Assignee(user), intent)?;
+                continue;
             }
             self.issue_mut(repo, number)?.assignees.push(user);
             self.record_with(repo, number, Happening::Assigned { user }, intent)?;

@@ -1,5 +1,6 @@
 use super::{
-    Comment, Happening, Issue, IssueRef, IssueType, Label, Link, Milestone, PostKind, Relation,
+    Comment, FieldEntry, Happening, Issue, IssueField, IssueRef, IssueType, Label, Link, Milestone,
+    PostKind, Proposal, Relation, Suggestion, SuggestionState,
 };
 use crate::{
     Effect, Event, Id, Number, Result, Tx,
@@ -36,6 +37,11 @@ pub enum IssueAction {
     Demilestoned(Milestone),
     Typed(IssueType),
     Untyped(IssueType),
+    /// It was filled, changed or emptied.
+    FieldSet {
+        field: Box<IssueField>,
+        before: Option<FieldEntry>,
+    },
     Locked,
     Unlocked,
     Pinned,
@@ -53,6 +59,8 @@ pub enum IssueAction {
     CommentPinned(Comment),
     CommentUnpinned(Comment),
     // GitHub sends no webhook for the rest.
+    /// It was made, approved or dismissed.
+    Suggestion(Box<Suggestion>),
     Reprioritized(IssueRef),
     BranchLinked {
         name: String,
@@ -153,6 +161,29 @@ impl IssueChange {
             Demilestoned(from) => of_issue("demilestoned").with("milestone", &*from.title),
             Typed(to) => of_issue("typed").with("type", &*to.name),
             Untyped(from) => of_issue("untyped").with("type", &*from.name),
+            FieldSet { field, .. } => {
+                let value = issue.and_then(|issue| issue.fields.get(&field.id));
+                of_issue(if value.is_some() { "field_added" } else { "field_removed" })
+                    .with("field", &*field.name)
+                    .with("value", value.map(|entry| entry.value.to_string()))
+            }
+            IssueAction::Suggestion(own) => {
+                let action = if own.state == SuggestionState::Pending {
+                    "created"
+                } else {
+                    own.state.into()
+                };
+                let fact = match own.proposal {
+                    Proposal::Type(_) => "type",
+                    Proposal::Label(_) => "label",
+                    Proposal::Field(..) => "field",
+                    Proposal::Assignee(_) => "assignee",
+                    Proposal::Close { .. } => "state_reason",
+                };
+                named("issue_suggestion", action)
+                    .with(fact, repo.and_then(|repo| own.proposal.subject(world, repo)))
+                    .with("rationale", own.intent.rationale.as_deref())
+            }
             Locked => of_issue("locked").with("reason", issue.and_then(Issue::lock_reason)),
             Unlocked => of_issue("unlocked"),
             Pinned => of_issue("pinned"),

@@ -1,6 +1,8 @@
 //! Closing, reopening and duplicates.
 
-use super::{Closed, Closer, Happening, Intent, Issue, IssueAction, IssueRef, StateReason};
+use super::{
+    Closed, Closer, Happening, Intent, Issue, IssueAction, IssueRef, Proposal, StateReason,
+};
 use crate::{Error, Id, Number, Result, Tx, identity::Role};
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,11 @@ impl Tx {
         let at = IssueRef { repo, number };
         if closing.duplicate_of == Some(at) {
             return Err(Error::custom("Issue", "An issue cannot be a duplicate of itself"));
+        }
+        if closing.intent.suggest {
+            let reason = closing.reason.unwrap_or(StateReason::Completed);
+            let proposal = Proposal::Close { reason, duplicate_of: closing.duplicate_of };
+            return self.suggest(at, proposal, &closing.intent);
         }
         let is_news = closing.reason.is_some_and(|reason| Some(reason) != issue.state_reason)
             || closing.duplicate_of.is_some_and(|other| Some(other) != issue.duplicate_of);

@@ -7,6 +7,9 @@ use strum::IntoStaticStr;
 pub struct Intent {
     pub rationale: Option<String>,
     pub confidence: Option<Confidence>,
+    /// The change is only proposed, and waits for a person.
+    #[serde(skip)]
+    pub suggest: bool,
 }
 
 #[derive(

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Closed, Happening, Issue, IssueAction};
+use super::{Choice, Closed, Happening, Issue, IssueAction, IssueRef, Proposal};
 use crate::{
     Effect, Error, ErrorKind, Event, Id, Number, Result, Time, Tx,
     identity::{Permission, Role},
@@ -255,6 +255,7 @@ impl Tx {
         for Choice { value: name, intent } in names {
             let id = match self.world.repo(repo)?.label_named(name) {
                 Some(label) => label.id,
+                None if intent.suggest => return Err(Error::field("Issue", "labels", "invalid")),
                 None => self.create_label_on_first_use(repo, name)?,
             };
             let labels = &self.issue(repo, number)?.labels;
@@ -267,6 +268,10 @@ impl Tx {
             if label.archived.is_some() {
                 let message = format!("The label {} is archived", label.name);
                 return Err(Error::field("Issue", "labels", "invalid").saying(message));
+            }
+            if intent.suggest {
+                self.suggest(IssueRef { repo, number }, Proposal::Label(id), intent)?;
+                continue;
             }
             self.issue_mut(repo, number)?.labels.insert(place, id);
             let (name, color) = (label.name.clone(), label.color.clone());

@@ -1,6 +1,6 @@
 //! Opening and editing.
 
-use super::{Choice, Closing, Happening, Issue, IssueAction, IssueRef, Issues};
+use super::{Choice, Closing, FieldChoice, Happening, Issue, IssueAction, IssueRef, Issues};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::{Permission, Role},
@@ -19,6 +19,7 @@ pub struct NewIssue {
     pub assignees: Vec<Id>,
     pub milestone: Option<Number>,
     pub issue_type: Option<String>,
+    pub fields: Vec<FieldChoice>,
     pub parent: Option<IssueRef>,
 }
 
@@ -32,6 +33,8 @@ pub struct IssueEdit {
     pub assignees: Option<Vec<Choice<Id>>>,
     pub milestone: Option<Option<Number>>,
     pub issue_type: Option<Choice<Option<String>>>,
+    /// The fields that it does not name stay as they are.
+    pub fields: Vec<FieldChoice>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +80,7 @@ impl Tx {
             actions.extend(self.attach_type(repo, number, &Choice::plain(new.issue_type))?);
         }
         self.emit_issue_all(repo, number, actions)?;
+        self.try_issue_fields(IssueRef { repo, number }, &new.fields)?;
         if let Some(parent) = new.parent {
             self.add_sub_issue(parent, IssueRef { repo, number }, false)?;
         }
@@ -102,6 +106,7 @@ impl Tx {
                 self.set_issue_type(repo, number, &issue_type)?;
             }
         }
+        self.try_issue_fields(IssueRef { repo, number }, &edit.fields)?;
         match edit.state {
             Some(NewState::Open) => self.reopen_issue(repo, number),
             Some(NewState::Closed(closing)) => self.close_issue_as(repo, number, closing),
@@ -166,6 +171,8 @@ impl Tx {
             state_reason: None,
             duplicate_of: None,
             issue_type: None,
+            fields: Default::default(),
+            suggestions: Vec::new(),
             lock: None,
             links: Vec::new(),
             pinned_comment: None,

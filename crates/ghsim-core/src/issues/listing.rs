@@ -2,7 +2,7 @@
 
 use super::Issue;
 use crate::{
-    Id, Number, Time, Tx,
+    Id, Number, Time, Tx, World,
     identity::{Level, Permission},
     repos::Repo,
 };
@@ -100,6 +100,16 @@ impl IssueFilter {
             Some(true) => still_open,
             Some(false) => all.saturating_sub(still_open),
         })
+    }
+}
+
+impl World {
+    /// The author that a list is filtered by: a login, or `app/slug` for an App's bot.
+    pub fn author_named(&self, name: &str) -> Option<Id> {
+        match name.strip_prefix("app/") {
+            Some(slug) => self.app_named(slug).map(|app| app.bot),
+            None => self.account_named(name).map(|account| account.id),
+        }
     }
 }
 

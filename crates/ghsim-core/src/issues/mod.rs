@@ -6,6 +6,7 @@ mod branches;
 mod changes;
 mod closing;
 mod comments;
+mod fields;
 mod intent;
 mod labels;
 mod lifecycle;
@@ -19,8 +20,11 @@ mod places;
 mod reactions;
 mod references;
 mod removal;
+mod suggestions;
 mod timeline;
 mod types;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
@@ -29,6 +33,9 @@ pub use branches::LinkedBranch;
 pub use changes::{IssueAction, IssueChange};
 pub use closing::Closing;
 pub use comments::Comment;
+pub use fields::{
+    DataType, FieldChoice, FieldEntry, FieldValue, IssueField, IssueFieldOption, IssueFields,
+};
 pub use intent::{Choice, Confidence, Intent};
 pub use labels::{DEFAULT_LABELS, Label, LabelChange, LabelEdit};
 pub use lifecycle::{IssueEdit, NewIssue, NewState};
@@ -38,14 +45,14 @@ pub use locks::{Lock, LockReason};
 pub use milestones::{Milestone, MilestoneChange, MilestoneEdit, NewMilestone};
 pub use pins::Pin;
 pub use places::{Place, PostKind};
-pub(crate) use references::follow;
 pub use references::{IssueRef, closing_references};
 pub use removal::Gone;
+pub use suggestions::{Proposal, Suggestion, SuggestionState};
 pub use timeline::{Closer, Happening, TimelineEvent, TimelineItem};
 pub use types::{IssueType, IssueTypes, TypeColor};
 
 use crate::{
-    Error, ErrorKind, Id, Number, Result, Table, Time, Tx,
+    Change, Error, ErrorKind, Id, Number, Result, Table, Time, Tx,
     identity::{Level, Permission, Role},
     posts::Post,
     repos::Repo,
@@ -86,6 +93,11 @@ pub struct Issue {
     pub assignees: Vec<Id>,
     pub milestone: Option<Number>,
     pub issue_type: Option<Id>,
+    /// By issue field.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub fields: BTreeMap<Id, FieldEntry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Suggestion>,
     pub lock: Option<Lock>,
     #[serde(default)]
     pub links: Vec<Link>,
@@ -188,4 +200,9 @@ impl Tx {
     pub(crate) fn require_on_issue(&self, repo: Id, number: Number, role: Role) -> Result<()> {
         self.require_write(repo, self.visible_repo(repo)?.issue(number)?.permission(), role)
     }
+}
+
+pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
+    suggestions::follow(tx, repo, change)?;
+    references::follow(tx, repo, change)
 }

@@ -1,9 +1,12 @@
 use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 
-use super::{Comment, Intent, Issue, IssueRef, Link, LockReason, Relation, StateReason};
+use super::{
+    Comment, FieldValue, Intent, Issue, IssueRef, Link, LockReason, Relation, StateReason,
+};
 use crate::{
     Id, Number, Result, Time, Tx,
+    projects::ProjectHappening,
     pulls::{PullEntry, PullHappening},
     repos::Repo,
 };
@@ -57,6 +60,15 @@ pub enum Happening {
     Typed {
         before: Option<Id>,
         after: Option<Id>,
+    },
+    Field {
+        field: Id,
+        before: Option<FieldValue>,
+        after: Option<FieldValue>,
+    },
+    Project {
+        project: Id,
+        what: ProjectHappening,
     },
     Locked {
         reason: Option<LockReason>,
@@ -142,6 +154,10 @@ impl Happening {
             Self::Typed { before: None, .. } => "issue_type_added",
             Self::Typed { after: None, .. } => "issue_type_removed",
             Self::Typed { .. } => "issue_type_changed",
+            Self::Field { before: None, .. } => "issue_field_added",
+            Self::Field { after: None, .. } => "issue_field_removed",
+            Self::Field { .. } => "issue_field_changed",
+            Self::Project { what, .. } => what.name(),
             Self::Locked { .. } => "locked",
             Self::Unlocked => "unlocked",
             Self::Pinned => "pinned",

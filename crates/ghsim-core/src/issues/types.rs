@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::{Choice, Happening, Issue, IssueAction};
+use super::{Choice, Happening, Issue, IssueAction, IssueRef, Proposal};
 use crate::{
     Error, Id, Number, Result, Table, Time, Tx, World,
     identity::{AccountKind, Role},
@@ -121,6 +121,11 @@ impl Tx {
             found.cloned().ok_or_else(|| Error::field("Issue", "type", "invalid"))
         };
         let to = choice.value.as_ref().map(find).transpose()?;
+        if choice.intent.suggest {
+            let id = to.ok_or_else(|| Error::field("Issue", "type", "missing_field"))?.id;
+            self.suggest(IssueRef { repo, number }, Proposal::Type(id), &choice.intent)?;
+            return Ok(Vec::new());
+        }
         let from = self.world.type_of(stored, issue).cloned();
         if from == to {
             return Ok(Vec::new());

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::{Release, ReleaseAction, ReleaseChange};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
+    discussions::NewDiscussion,
     identity::{Permission, Role},
     repos::{signed_at, tag_ref},
 };
@@ -110,14 +111,8 @@ impl Tx {
             ..before.clone()
         };
         self.check_release(repo, &release, edit.make_latest)?;
-        if edit.discussion_category.is_some_and(|name| !name.is_empty()) {
-            return Err(match self.world.repo(repo)?.settings.has_discussions {
-                true => Error::unsupported("a release with `discussion_category_name`"),
-                false => Error::new(
-                    ErrorKind::NotFound,
-                    "Discussion could not be created. Make sure you passed a valid category name.",
-                ),
-            });
+        if let Some(category) = edit.discussion_category.filter(|name| !name.is_empty()) {
+            self.discuss_release(repo, &mut release, &category)?;
         }
         let is_newly_tagged = !is_draft && (before.is_draft() || before.tag != release.tag);
         if is_newly_tagged {
@@ -145,6 +140,24 @@ impl Tx {
             _ => {}
         }
         releases.by_id.insert(release.id, release);
+        Ok(())
+    }
+
+    /// A draft gets no discussion, and no release gets a second.
+    fn discuss_release(&mut self, repo: Id, release: &mut Release, category: &str) -> Result<()> {
+        let stored = self.world.repo(repo)?;
+        let found = stored.category_named(category).filter(|_| stored.settings.has_discussions);
+        let why = "Discussion could not be created. Make sure you passed a valid category name.";
+        let category = found.ok_or_else(|| Error::new(ErrorKind::NotFound, why))?.id;
+        if release.is_draft() || release.discussion.is_some() {
+            return Ok(());
+        }
+        let text = |own: &Option<String>| own.clone().filter(|text| !text.trim().is_empty());
+        let title = text(&release.name).unwrap_or_else(|| release.tag.clone());
+        let body = text(&release.body).unwrap_or_else(|| title.clone());
+        let body = body.chars().take(crate::posts::MAX_BODY).collect();
+        let new = NewDiscussion { number: None, category, title, body };
+        release.discussion = Some(self.start_discussion(repo, new)?);
         Ok(())
     }
 

@@ -46,6 +46,8 @@ pub struct Release {
     pub published: Option<Time>,
     pub assets: Vec<Asset>,
     pub reactions: Reactions,
+    /// The one that announces it.
+    pub discussion: Option<crate::Number>,
 }
 
 #[derive(Clone, Debug)]

@@ -70,7 +70,9 @@ pub use survey::{Survey, files_in};
 use crate::{
     Error, Id, Number, Result, Table, Time, Tx, World,
     actions::Actions,
+    alerts::Alerts,
     checks::Checks,
+    discussions::Discussions,
     identity::Role,
     issues::Issues,
     pulls::{Pulls, Ruleset},
@@ -119,6 +121,8 @@ pub struct Repo {
     pub refs: imbl::OrdMap<String, Oid>,
     pub issues: Issues,
     pub pulls: Pulls,
+    pub discussions: Discussions,
+    pub alerts: Alerts,
     pub releases: Releases,
     pub commit_comments: Table<Id, CommitComment>,
     pub deployments: Table<Id, Deployment>,

@@ -41,7 +41,7 @@ impl Tx {
                 })
             },
             qualifier: &|key, value| self.file_qualifier(key, value),
-            unbuilt: &["language", "fork"],
+            unbuilt: &["fork"],
         };
         let holds = vocabulary.compile(&query.expr)?;
         let is_indexed = |repo: &&Repo| repo.parent.is_none() && !repo.settings.archived;
@@ -78,6 +78,13 @@ impl Tx {
             ("path", _) => {
                 let folder = format!("/{}/", value.trim_matches('/'));
                 test(move |file: &FoundFile| format!("/{}", file.path).contains(&folder))
+            }
+            ("language", _) => {
+                let wanted = value.to_owned();
+                test(move |file: &FoundFile| {
+                    crate::repos::Language::of(&file.path)
+                        .is_some_and(|own| own.name.eq_ignore_ascii_case(&wanted))
+                })
             }
             ("size", _) => count(value, |file: &FoundFile| file.text.len()),
             _ => self.place_qualifier(key, value, |file| file.repo),

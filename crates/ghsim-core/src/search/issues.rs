@@ -1,13 +1,13 @@
 use super::{
     Query,
     filter::{Meaning, Vocabulary, count, sort, test, unbuilt},
-    values::names,
+    values::{names, satisfies},
 };
 use crate::{
     Id, Result, Tx,
     checks::StatusState,
     identity::Level,
-    issues::{Issue, Relation, StateReason},
+    issues::{Issue, IssueRef, Relation, StateReason},
     lag::Work,
     posts::Emoji,
     pulls::{Pull, ReviewDecision, ReviewState, Reviewer},
@@ -73,7 +73,7 @@ impl Tx {
                 })
             },
             qualifier: &|key, value| self.issue_qualifier(key, value),
-            unbuilt: &["project", "team", "field"],
+            unbuilt: &["field"],
         };
         let holds = vocabulary.compile(&query.expr)?;
         let all = self.searchable_repos().flat_map(|repo| {
@@ -118,6 +118,47 @@ impl Tx {
             }
             ("draft", _) => is(|found| found.pull().is_some_and(|pull| !pull.draft)),
             ("is", "queued") => is(|_| false),
+            ("no" | "has", "project") => {
+                let should = key == "has";
+                test(move |FoundIssue { repo, issue }| {
+                    self.project_items_of(IssueRef::of(repo, issue)).next().is_some() == should
+                })
+            }
+            ("project", _) => test(move |FoundIssue { repo, issue }| {
+                self.project_items_of(IssueRef::of(repo, issue)).any(|(project, _)| {
+                    let owner = self.world.account(project.owner).login.to_lowercase();
+                    format!("{owner}/{}", project.number) == wanted
+                })
+            }),
+            ("team", _) => {
+                let mention = format!("@{wanted}");
+                test(move |FoundIssue { repo, issue }| {
+                    let posts = repo.comments_on(issue).map(|comment| &comment.post);
+                    posts.chain([&issue.post]).any(|post| {
+                        let is_in_name = |c: char| c.is_alphanumeric() || "@/-_".contains(c);
+                        post.body
+                            .to_lowercase()
+                            .split(|c| !is_in_name(c))
+                            .any(|word| word == mention)
+                    })
+                })
+            }
+            ("language", _) => {
+                test(move |found: &FoundIssue| self.is_written_in(found.repo, &wanted))
+            }
+            _ if key.starts_with("field.") => {
+                let name = key["field.".len()..].trim_matches('"').to_owned();
+                test(move |FoundIssue { repo, issue }| {
+                    self.world.field_values(repo, issue).any(|(field, entry)| {
+                        let texts =
+                            entry.value.names().iter().cloned().chain([entry.value.to_string()]);
+                        field.name.to_lowercase().replace(' ', "-") == name
+                            && texts
+                                .into_iter()
+                                .any(|text| satisfies(&text.to_lowercase(), &wanted))
+                    })
+                })
+            }
             ("no" | "has", _) => {
                 let (has, should) =
                     (presence(&wanted).ok_or_else(|| unbuilt(key, value))?, key == "has");
@@ -229,7 +270,7 @@ impl Tx {
                     Some(_) => wanted == "failure",
                 })
             }),
-            ("review" | "status" | "linked" | "language", _) => Err(unbuilt(key, value)),
+            ("review" | "status" | "linked", _) => Err(unbuilt(key, value)),
             _ => match self.role_in_issue(key) {
                 Some(holds) => {
                     let user = self.account_in_query(value);
@@ -292,7 +333,6 @@ fn presence(what: &str) -> Option<fn(&Issue) -> bool> {
         "type" => |issue| issue.issue_type.is_some(),
         "parent-issue" => |issue| issue.parent().is_some(),
         "sub-issue" | "sub-issues" => |issue| issue.linked(Relation::SubIssue).next().is_some(),
-        "project" => |_| false,
         _ => return None,
     })
 }

@@ -2,6 +2,7 @@
 
 mod code;
 mod commits;
+mod discussions;
 mod filter;
 mod issues;
 mod query;
@@ -11,9 +12,11 @@ mod values;
 
 pub use code::FoundFile;
 pub use commits::FoundCommit;
+pub use discussions::FoundDiscussion;
 pub use issues::FoundIssue;
 pub use query::{Query, Syntax};
 pub use values::{Words, time_range};
+pub(crate) use values::{satisfies, split_sign};
 
 use crate::{
     Change, Id, Result, Tx,

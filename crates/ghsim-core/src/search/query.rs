@@ -169,6 +169,7 @@ fn term(word: &str) -> Expr {
     let is_key = |key: &str| {
         !key.is_empty() && key.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c))
     };
+    let is_key = |key: &str| is_key(key.strip_prefix("field.").unwrap_or(key));
     match word.split_once(':').filter(|(key, value)| is_key(key) && !value.is_empty()) {
         // A label keeps its quotes, which tell a comma in a name from one between names.
         Some(("label", value)) => Expr::Qualifier { key: "label".into(), value: value.into() },

@@ -64,20 +64,24 @@ impl Tx {
             }
             ("created", _) => self.when(value, |repo: &&Repo| Some(repo.created)),
             ("pushed", _) => self.when(value, |repo: &&Repo| Some(repo.pushed)),
-            ("language", _) => test(move |repo: &&Repo| {
-                self.world.survey(repo).language().is_some_and(|language| {
-                    language.name.to_lowercase().replace(' ', "-") == owned.replace(' ', "-")
-                })
-            }),
+            ("language", _) => test(move |repo: &&Repo| self.is_written_in(repo, &owned)),
             ("license", _) => test(move |repo: &&Repo| {
                 self.world.survey(repo).license.as_ref().is_some_and(|(_, license)| {
                     license.key() == owned || license.key().split('-').next() == Some(&owned)
                 })
             }),
             ("size", _) => count(value, |repo: &&Repo| self.world.survey(repo).kilobytes),
-            ("is", "sponsorable" | "internal") => Err(unbuilt(key, value)),
+            // No repository of a world is internal.
+            ("is", "internal") => test(|_| false),
+            ("is", "sponsorable") => Err(unbuilt(key, value)),
             _ => self.place_qualifier(key, value, |repo| repo),
         }
+    }
+
+    pub(super) fn is_written_in(&self, repo: &Repo, language: &str) -> bool {
+        self.world.survey(repo).language().is_some_and(|own| {
+            own.name.to_lowercase().replace(' ', "-") == language.replace(' ', "-")
+        })
     }
 
     fn fork_count(&self, repo: &Repo) -> usize {

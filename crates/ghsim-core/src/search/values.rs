@@ -97,3 +97,30 @@ pub(super) fn names(list: &str) -> Vec<String> {
     });
     names.map(|name| name.trim_matches('"').to_lowercase()).collect()
 }
+
+/// Whether a field's value is what is wanted: a value, a comparison, a range, or a text with `*` at
+/// either end.
+pub(crate) fn satisfies(own: &str, wanted: &str) -> bool {
+    let order = |other: &str| match (own.parse::<f64>(), other.parse::<f64>()) {
+        (Ok(own), Ok(other)) => own.total_cmp(&other),
+        _ => own.cmp(other),
+    };
+    if let Some((low, high)) = wanted.split_once("..") {
+        return (low == "*" || order(low).is_ge()) && (high == "*" || order(high).is_le());
+    }
+    let (sign, value) = split_sign(wanted);
+    match (value.starts_with('*'), value.ends_with('*'), value.trim_matches('*')) {
+        (true, true, part) => own.contains(part),
+        (true, false, end) => own.ends_with(end),
+        (false, true, start) => own.starts_with(start),
+        _ => match order(value) {
+            std::cmp::Ordering::Less => sign.contains('<'),
+            std::cmp::Ordering::Equal => sign.is_empty() || sign.contains('='),
+            std::cmp::Ordering::Greater => sign.contains('>'),
+        },
+    }
+}
+
+pub(crate) fn split_sign(value: &str) -> (&str, &str) {
+    value.split_at(value.find(|c| !"<>=".contains(c)).unwrap_or(0))
+}

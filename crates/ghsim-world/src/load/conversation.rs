@@ -56,6 +56,9 @@ struct Labeling {
     name: String,
     rationale: Option<String>,
     confidence: Option<Confidence>,
+    /// It is only suggested, and waits for approval.
+    #[serde(default)]
+    suggest: bool,
     by: Option<Located<String>>,
     at: Option<Located<When>>,
 }
@@ -147,8 +150,11 @@ impl Conversation {
             |label| &label.at,
             move |seeder, label, at| {
                 seeder.act(&label.by, at)?;
-                let intent =
-                    Intent { rationale: label.rationale.clone(), confidence: label.confidence };
+                let intent = Intent {
+                    rationale: label.rationale.clone(),
+                    confidence: label.confidence,
+                    suggest: label.suggest,
+                };
                 let choice = Choice { value: label.name.clone(), intent };
                 seeder.tx.choose_labels(repo, number, &[choice]).at(&label.place)
             },

@@ -6,10 +6,10 @@ use ghsim_yaml::{Joined, Located, Result, Short, suggestion};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Seeder;
 use super::conversation::Conversation;
 use super::numbers::Slot;
 use super::story::Story;
+use super::{Named, Seeder, issue_fields};
 use crate::blame::Blame;
 
 pub(super) type IssueEntry = Short<Joined<Conversation, Issue>>;
@@ -25,6 +25,8 @@ pub(super) struct Issue {
     duplicate_of: Option<Located<String>>,
     #[serde(rename = "type")]
     issue_type: Option<Located<String>>,
+    /// Values by issue field.
+    fields: Named<Vec<String>>,
     /// Makes it a sub-issue.
     parent: Option<Located<String>>,
     blocked_by: Vec<Located<String>>,
@@ -38,6 +40,7 @@ impl Issue {
             let choice = Choice::plain(Some(seeder.issue_type(repo, name)?));
             seeder.tx.set_issue_type(repo, number, &choice).at(&name.place)?;
         }
+        issue_fields::fill(seeder, at, &self.fields)?;
         if let Some(parent) = &self.parent {
             seeder.tx.add_sub_issue(seeder.issue(repo, parent)?, at, false).at(&parent.place)?;
         }

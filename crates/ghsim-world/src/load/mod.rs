@@ -4,18 +4,22 @@
 //! a field with a doc comment, which editors show, and a line in `seed`.
 
 mod accounts;
+mod alerts;
 mod apps;
 mod checks;
 mod conversation;
+mod discussions;
 mod environments;
 mod fittings;
 mod history;
+mod issue_fields;
 mod issue_types;
 mod issues;
 mod labels;
 mod merging;
 mod milestones;
 mod numbers;
+mod projects;
 mod protection;
 mod pulls;
 mod rate_limits;
@@ -91,6 +95,8 @@ struct WorldFile {
     /// By `owner/name`.
     #[serde(deserialize_with = "repos::without_own_keys")]
     repos: Named<repos::Repo>,
+    /// Numbered in order, for each owner.
+    projects: Vec<Short<projects::Project>>,
     actions: ActionsSection,
     faults: Vec<Fault>,
 }
@@ -210,6 +216,9 @@ impl WorldFile {
         }
         for story in unfinished {
             story.tell(seeder)?;
+        }
+        for project in &self.projects {
+            project.seed(seeder, &project.place)?;
         }
         for (login, org) in &self.orgs {
             org.finish(seeder, login)?;

@@ -65,7 +65,7 @@ impl Reactions {
         self.seed_with(seeder, |tx, content| tx.react(repo, number, comment, content).map(drop))
     }
 
-    fn seed_with(
+    pub(super) fn seed_with(
         &self,
         seeder: &mut Seeder,
         react: impl Fn(&mut ghsim_core::Tx, Emoji) -> ghsim_core::Result<()>,

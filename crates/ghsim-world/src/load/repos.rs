@@ -10,10 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::accounts::{NamedOrListed, named_or_listed};
+use super::alerts::Alerts;
 use super::checks::Job;
+use super::discussions::{self, Category, Discussion};
 use super::environments::Environment;
 use super::fittings::{Autolink, DeployKey, Property, Site};
 use super::history::{self, BranchEntry, CommitEntry, Tag};
+use super::issue_fields::IssueField;
 use super::issue_types::IssueType;
 use super::issues::{self, IssueEntry};
 use super::labels::{self, Label};
@@ -67,8 +70,15 @@ pub(super) struct Repo {
     milestones: Vec<Short<Milestone>>,
     /// Beside Task, Bug and Feature, which every organization has.
     issue_types: Vec<Short<IssueType>>,
+    /// They join those of the repository's organization.
+    issue_fields: Vec<Short<IssueField>>,
     issues: Vec<IssueEntry>,
     pulls: Vec<PullEntry>,
+    /// Giving this turns discussions on.
+    discussions: Option<Vec<Short<Discussion>>>,
+    /// Beside GitHub's six.
+    discussion_categories: Vec<Short<Category>>,
+    alerts: Alerts,
     /// Classic branch protection, by branch or pattern.
     protection: Named<Protection>,
     rulesets: Vec<Ruleset>,
@@ -112,6 +122,8 @@ impl Repo {
         let owner = seeder.owner(&Located::new(owner.into(), &full_name.place))?;
         let mut settings = self.settings.clone();
         settings.private = self.private.unwrap_or(settings.private);
+        settings.has_discussions |=
+            self.discussions.is_some() || !self.discussion_categories.is_empty();
         settings.description = self.description.clone().or(settings.description);
         settings.default_branch = self.default_branch.clone().unwrap_or(settings.default_branch);
         if !ghsim_git::is_valid_ref_name(&ghsim_core::repos::branch_ref(&settings.default_branch)) {
@@ -132,6 +144,12 @@ impl Repo {
         for issue_type in &self.issue_types {
             issue_type.seed(seeder, repo)?;
         }
+        for category in &self.discussion_categories {
+            category.seed(seeder, repo)?;
+        }
+        for field in &self.issue_fields {
+            field.seed(seeder, repo)?;
+        }
         for milestone in &self.milestones {
             milestone.seed(seeder, repo)?;
         }
@@ -140,13 +158,18 @@ impl Repo {
             self.issues.iter().map(|issue| &issue.0.number),
             self.pulls.iter().map(PullEntry::number),
         );
-        let mut numbers = Numbers::reserve(of_issues.chain(of_pulls), seeder.now)?;
+        let of_discussions = self.discussions.iter().flatten().map(|own| &own.number);
+        let mut numbers =
+            Numbers::reserve(of_issues.chain(of_pulls).chain(of_discussions), seeder.now)?;
         let issues: Vec<_> =
             self.issues.iter().map(|issue| (issue, numbers.take(&issue.0.number))).collect();
         let pulls: Vec<_> =
             self.pulls.iter().map(|pull| (pull, numbers.take(pull.number()))).collect();
         let open = |(issue, slot)| issues::open(seeder, repo, issue, slot);
-        let stories = issues.into_iter().map(open).collect::<Result<_>>()?;
+        let mut stories: Vec<_> = issues.into_iter().map(open).collect::<Result<_>>()?;
+        for own in self.discussions.iter().flatten() {
+            stories.push(discussions::start(seeder, repo, own, numbers.take(&own.number))?);
+        }
 
         history::seed_default_branch(seeder, repo, self.files.as_ref(), &self.commits)?;
         history::seed_tags(seeder, repo, &self.tags, history::Tags::OfKnownIds)?;
@@ -170,6 +193,7 @@ impl Repo {
         }
 
         runs::seed(seeder, repo, &self.runs)?;
+        self.alerts.seed(seeder, repo)?;
 
         seeder.act_at_dawn();
         self.seed_configuration(seeder, repo)?;

@@ -59,7 +59,8 @@ impl<'a> Story<'a> {
         for date in self.acts.iter().chain(&self.endings).filter_map(|(date, _)| *date) {
             let time = seeder.past(&Some(date.clone()))?.unwrap_or(self.start);
             if let Some(created) = created.as_ref().filter(|_| time < self.start) {
-                let error = date.error("this happens before its issue or pull request is created");
+                let error = date
+                    .error("this happens before its issue, pull request or discussion is created");
                 return Err(error.with_related(&created.place, "created here"));
             }
             self.start = self.start.min(time);

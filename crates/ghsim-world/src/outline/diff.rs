@@ -63,6 +63,7 @@ impl Seed {
             json!({
                     "users": identities.accounts, "teams": identities.teams, "tokens": grants,
                     "apps": (&identities.apps, &identities.installations), "webhooks": world.hooks,
+                "projects": world.projects, "issue_fields": world.issue_fields,
             "rulesets": world.repos.org_rulesets, "public_members": identities.public_members,
                     "markers": world.markers, "faults": self.setup.faults, "network": self.setup.network,
                     "lag": (world.lag.mergeable.reads, world.lag.search.reads),

@@ -4,6 +4,7 @@ mod diff;
 
 use std::collections::BTreeMap;
 
+use ghsim_core::discussions::Discussion;
 use ghsim_core::identity::{AccountKind, GHOST, Grant, Token, WEB_FLOW};
 use ghsim_core::issues::Issue;
 use ghsim_core::posts::Post;
@@ -51,6 +52,9 @@ pub struct RepoOutline {
     pub variables: ByName<String>,
     /// Pull requests too.
     pub issues: BTreeMap<Number, IssueOutline>,
+    pub discussions: BTreeMap<Number, IssueOutline>,
+    /// The state of each, by scanner and number.
+    pub alerts: ByName<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -180,12 +184,50 @@ fn outline_repo(world: &World, repo: &Repo) -> RepoOutline {
             .values()
             .map(|issue| (issue.number, outline_issue(world, repo, issue)))
             .collect(),
+        discussions: repo
+            .discussions
+            .by_number
+            .values()
+            .map(|own| (own.number, outline_discussion(world, repo, own)))
+            .collect(),
+        alerts: outline_alerts(repo),
     }
+}
+
+fn outline_alerts(repo: &Repo) -> ByName<&'static str> {
+    let alerts = &repo.alerts;
+    let code = alerts.code.iter().filter_map(|(number, own)| {
+        Some((format!("code_scanning/{number}"), own.state_of(own.main_instance(repo)?)))
+    });
+    let dependabot =
+        alerts.dependabot.iter().map(|(number, own)| (format!("dependabot/{number}"), own.state()));
+    let secrets = alerts
+        .secrets
+        .iter()
+        .map(|(number, own)| (format!("secret_scanning/{number}"), own.state()));
+    code.chain(dependabot).chain(secrets).collect()
+}
+
+fn outline_discussion(world: &World, repo: &Repo, own: &Discussion) -> IssueOutline {
+    IssueOutline {
+        title: own.title.clone(),
+        state: if own.closed.is_some() { "closed" } else { "open" },
+        author: login(world, own.post.author),
+        body: own.post.body.clone(),
+        labels: repo.discussion_labels(own).map(|label| label.name.clone()).collect(),
+        assignees: Vec::new(),
+        milestone: None,
+        comments: repo.thread_of(own).map(|comment| said(world, &comment.post)).collect(),
+        pull: None,
+    }
+}
+
+fn said(world: &World, post: &Post) -> String {
+    format!("{}: {}", login(world, post.author), post.body)
 }
 
 fn outline_issue(world: &World, repo: &Repo, issue: &Issue) -> IssueOutline {
     let pull = repo.pull(issue.number).ok();
-    let said = |post: &Post| format!("{}: {}", login(world, post.author), post.body);
     let milestone = issue.milestone.and_then(|number| repo.milestone(number).ok());
     IssueOutline {
         title: issue.title.clone(),
@@ -200,7 +242,7 @@ fn outline_issue(world: &World, repo: &Repo, issue: &Issue) -> IssueOutline {
         labels: repo.labels_on(issue).map(|label| label.name.clone()).collect(),
         assignees: issue.assignees.iter().map(|user| login(world, *user)).collect(),
         milestone: milestone.map(|milestone| milestone.title.clone()),
-        comments: repo.comments_on(issue).map(|comment| said(&comment.post)).collect(),
+        comments: repo.comments_on(issue).map(|comment| said(world, &comment.post)).collect(),
         pull: pull.map(|pull| outline_pull(world, repo, pull)),
     }
 }

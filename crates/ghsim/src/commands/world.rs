@@ -188,6 +188,13 @@ fn show_repo(repo: &RepoOutline) -> Vec<String> {
             ("milestones", listed(&repo.milestones)),
             ("secrets", listed(&repo.secrets)),
             ("variables", listed(repo.variables.keys())),
+            ("alerts", listed(pairs(&repo.alerts))),
+            (
+                "discussions",
+                listed(
+                    repo.discussions.iter().map(|(number, own)| format!("#{number} {}", own.title)),
+                ),
+            ),
         ],
     );
     let width = repo.issues.keys().next_back().map_or(0, |last| last.to_string().len());

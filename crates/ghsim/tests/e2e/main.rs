@@ -6,12 +6,15 @@
 
 mod support;
 
+mod alerts;
 mod checks;
 mod children;
+mod discussions;
 mod identity;
 mod issues;
 mod pages;
 mod paging;
+mod projects;
 mod pulls;
 mod repos;
 mod robustness;

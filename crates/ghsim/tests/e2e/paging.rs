@@ -35,3 +35,27 @@ fn gh_reads_to_the_last_item_by_either_api() {
     assert_eq!(hub.sh("gh label list --limit 200 --json name -q length").ok(), "150");
     assert!(hub.findings(FindingKind::UnreadPage).is_empty());
 }
+
+#[test]
+fn readers_reach_the_last_of_150_alerts_of_each_kind() {
+    let hub = Hub::new(
+        "repos:
+  acme/app:
+    alerts:
+      code_scanning: [{repeat: 150, rule: 'rule-{{n}}'}]
+      dependabot: [{repeat: 150, package: 'package-{{n}}'}]
+      secret_scanning: [{repeat: 150, type: 'type_{{n}}'}]",
+    );
+    for scanner in ["code-scanning", "dependabot", "secret-scanning"] {
+        let url = format!("repos/acme/app/{scanner}/alerts");
+        let numbers = hub.sh(&format!("gh api --paginate {url} -q '.[].number'")).ok();
+        assert!(numbers.lines().eq((1..=150).rev().map(|number| number.to_string())), "{numbers}");
+        assert_eq!(hub.get(&format!("/{url}")).ok().as_array().unwrap().len(), 30);
+    }
+    let query = r#"query($endCursor: String) { repository(owner: "acme", name: "app") {
+        vulnerabilityAlerts(first: 100, after: $endCursor) { nodes { number } pageInfo { hasNextPage endCursor } } } }"#;
+    let script = format!(
+        "gh api graphql --paginate -f query='{query}' -q '..|.number?|numbers' | uniq | wc -l"
+    );
+    assert_eq!(hub.sh(&script).ok().trim(), "150");
+}

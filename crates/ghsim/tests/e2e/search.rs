@@ -83,8 +83,8 @@ fn a_query_is_refused_as_on_github() {
     assert!(refusal("repo:acme/none").contains("cannot be searched"));
     assert!(refusal("created:yesterday").contains("not a recognized date"));
     hub.get("/search/issues").is(422, json!({"errors": [{"field": "q", "code": "missing"}]}));
-    hub.get("/search/issues?q=project:acme/1")
-        .refuses(501, "unsupported: the search qualifier `project:`");
+    hub.get("/search/issues?q=linked:branch")
+        .refuses(501, "unsupported: the search qualifier `linked:branch`");
     assert_eq!(hub.take_unsupported().len(), 1);
 }
 

@@ -5,7 +5,7 @@ use ghsim_core::{
 use ghsim_graphql::{Edge, Field, Value};
 
 use crate::{
-    graph::{Graph, Node, Result},
+    graph::{Graph, Node, Result, projects::Holder},
     node_id::NodeId,
 };
 
@@ -108,8 +108,19 @@ impl<'w> Node<'w> for AccountNode<'w> {
             }
             "issues" => graph.issues_by(account.id, field)?,
             "pullRequests" => graph.pulls_by(account.id, field)?,
+            "repositoryDiscussions" if kind == AccountKind::User => {
+                graph.discussions_by(account.id, field)?
+            }
+            "repositoryDiscussionComments" if kind == AccountKind::User => {
+                graph.discussion_comments_by(account.id, field)?
+            }
             "issueTypes" => graph.issue_types(account.id, field)?,
-            "followers" | "following" | "projects" | "projectsV2" => field.empty_connection()?,
+            "followers" | "following" | "projects" => field.empty_connection()?,
+            "projectV2" | "projectsV2" | "recentProjects" => {
+                graph.projects_of(Holder::Owner(account.id), field)?
+            }
+            "issueFields" => graph.issue_fields(account.id, field)?,
+            "viewerCanCreateProjects" => graph.tx.may_create_projects(account.id).into(),
             _ => field.unsupported()?,
         })
     }

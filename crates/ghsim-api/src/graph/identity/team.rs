@@ -3,7 +3,7 @@ use ghsim_graphql::{Field, Value};
 
 use super::answers_to;
 use crate::{
-    graph::{Graph, Node, Order, Result},
+    graph::{Graph, Node, Order, Result, projects::Holder},
     node_id::Kind,
 };
 
@@ -69,6 +69,7 @@ impl<'w> Node<'w> for TeamNode<'w> {
             "createdAt" | "updatedAt" => graph.time(team.created),
             "resourcePath" => path().into(),
             "url" => format!("{}{}", graph.site.web, path()).into(),
+            "projectV2" | "projectsV2" => graph.projects_of(Holder::Link(team.id), field)?,
             "childTeams" => field.empty_connection()?,
             "members" => {
                 graph.tx.require_members(team.org)?;

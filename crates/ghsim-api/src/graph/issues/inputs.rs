@@ -1,7 +1,7 @@
 //! From the global ids and enum values that a client sends to what the core takes.
 
 use ghsim_core::{
-    Error, Id, Number,
+    Id, Number,
     identity::Permission,
     issues::{Choice, Intent, Issue, IssueRef, Label, Place, PostKind},
     repos::Repo,
@@ -23,6 +23,16 @@ pub(in crate::graph) struct Explained {
     suggest: Option<bool>,
 }
 
+/// A post of an issue, a pull request or a discussion, for the mutations that take any.
+#[derive(Clone, Copy)]
+pub(super) struct Subject {
+    pub repo: Id,
+    pub number: Number,
+    pub post: Id,
+    pub is_comment: bool,
+    pub in_discussion: bool,
+}
+
 impl Explained {
     pub(super) fn plain(id: Option<String>) -> Self {
         Self { id, rationale: None, confidence: None, suggest: None }
@@ -41,7 +51,7 @@ impl Explained {
     fn choose<T>(self, find: impl FnOnce(Option<&str>) -> Result<T>) -> Result<Choice<T>> {
         Ok(Choice {
             value: find(self.id.as_deref())?,
-            intent: intent(self.rationale, self.confidence, self.suggest)?,
+            intent: intent(self.rationale, self.confidence, self.suggest),
         })
     }
 }
@@ -50,15 +60,12 @@ pub(super) fn intent(
     rationale: Option<String>,
     confidence: Option<String>,
     suggest: Option<bool>,
-) -> Result<Intent> {
-    if suggest == Some(true) {
-        return Err(Error::unsupported("suggestions on issues").into());
-    }
-    Ok(Intent { rationale, confidence: from_constant(confidence) })
+) -> Intent {
+    Intent { rationale, confidence: from_constant(confidence), suggest: suggest == Some(true) }
 }
 
 /// The core's value for one of an enum, such as `TOO_HEATED`.
-pub(super) fn from_constant<T: DeserializeOwned>(constant: Option<String>) -> Option<T> {
+pub(in crate::graph) fn from_constant<T: DeserializeOwned>(constant: Option<String>) -> Option<T> {
     let word = constant?.to_lowercase();
     ["_", "-", " "]
         .into_iter()
@@ -74,7 +81,7 @@ impl<'w> Graph<'w> {
         })
     }
 
-    pub(super) fn find_issue_ref(self, id: &str) -> Result<IssueRef> {
+    pub(in crate::graph) fn find_issue_ref(self, id: &str) -> Result<IssueRef> {
         self.find_issue(id).map(|(repo, issue)| IssueRef::of(repo, issue))
     }
 
@@ -83,6 +90,30 @@ impl<'w> Graph<'w> {
         self.find(id, |id| {
             let (repo, place) = self.place(id).filter(|_| id.kind == Kind::Issue)?;
             Some(IssueRef::of(repo, place.issue))
+        })
+    }
+
+    pub(super) fn find_subject(self, id: &str) -> Result<Subject> {
+        self.find(id, |id| self.subject(id))
+    }
+
+    /// An issue, a pull request or a discussion, and no comment.
+    pub(super) fn find_conversation(self, id: &str) -> Result<Subject> {
+        self.find(id, |id| self.subject(id).filter(|subject| !subject.is_comment))
+    }
+
+    fn subject(self, node: &NodeId) -> Option<Subject> {
+        let of_issue = self.place(node).map(|(repo, place)| Subject {
+            repo: repo.id,
+            number: place.issue.number,
+            post: place.post.id,
+            is_comment: place.kind != PostKind::Issue,
+            in_discussion: false,
+        });
+        of_issue.or_else(|| {
+            let (repo, discussion, post) = self.discussion_post(node)?;
+            let (number, is_comment) = (discussion.number, post != discussion.post.id);
+            Some(Subject { repo: repo.id, number, post, is_comment, in_discussion: true })
         })
     }
 
@@ -160,7 +191,7 @@ impl<'w> Graph<'w> {
         choice.choose(|id| id.map(|id| self.find(id, name)).transpose())
     }
 
-    /// The world has no projects, so no id names one.
+    /// GitHub has retired classic projects, so no id names one.
     pub(in crate::graph) fn find_no_projects(self, ids: Option<Vec<String>>) -> Result<()> {
         ids.into_iter().flatten().try_for_each(|id| self.find(&id, |_| None))
     }

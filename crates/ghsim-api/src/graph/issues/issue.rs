@@ -7,7 +7,7 @@ use ghsim_graphql::{Field, Record, Value};
 
 use super::constant;
 use crate::{
-    graph::{Graph, Node, Order, Result},
+    graph::{Graph, Node, Order, Result, projects::Holder},
     markdown,
     node_id::Kind,
 };
@@ -33,7 +33,7 @@ impl<'w> Graph<'w> {
     }
 
     /// Null for one that is gone, or that the caller may not read.
-    pub(super) fn issue_at(self, at: impl Into<Option<IssueRef>>) -> Value<'w> {
+    pub(in crate::graph) fn issue_at(self, at: impl Into<Option<IssueRef>>) -> Value<'w> {
         let found = at.into().and_then(|at| self.tx.readable_issue(at));
         found.map(|(repo, issue)| self.issue(repo, issue)).into()
     }
@@ -73,7 +73,11 @@ impl<'w> Graph<'w> {
                 keep_linked_as_asked(&mut closed, issue, field)?;
                 self.ordered_issues(closed, field)?
             }
-            "projectCards" | "projectItems" | "projectsV2" => field.empty_connection()?,
+            "projectItems" => self.project_items_of(IssueRef::of(repo, issue), field)?,
+            "projectV2" | "projectsV2" => {
+                self.projects_of(Holder::Issue(IssueRef::of(repo, issue)), field)?
+            }
+            "projectCards" => field.empty_connection()?,
             "viewerCanAssign" | "viewerCanLabel" => may(Role::Triage).into(),
             "viewerCanClose" => may(self.tx.role_to_change(&issue.post, Role::Triage)).into(),
             "viewerCanReopen" => may(self.tx.role_to_reopen(issue)).into(),
@@ -162,7 +166,18 @@ impl<'w> Node<'w> for IssueNode<'w> {
             }
             "closedByPullRequestsReferences" => self.closing_pulls(field)?,
             "linkedBranches" => graph.linked_branches(IssueRef::of(repo, issue), field)?,
-            "trackedIssues" | "trackedInIssues" | "issueFieldValues" => field.empty_connection()?,
+            "issueFieldValues" => {
+                field.connection(world.field_values(repo, issue), |own| graph.field_value(own))?
+            }
+            "pendingSuggestions" => graph.pending_suggestions(repo, issue),
+            // GitHub has retired task lists that track issues.
+            "trackedIssues" | "trackedInIssues" => field.empty_connection()?,
+            "trackedIssuesCount" => {
+                field.arg::<Option<Vec<Option<String>>>>("states").map(|_| 0)?.into()
+            }
+            "status" => Value::Null,
+            "viewerCanSetStatus" => false.into(),
+            "viewerCanSetFields" => may(Role::Write).into(),
             "viewerCanDelete" => may(Role::Admin).into(),
             "viewerCanSetMilestone" | "viewerCanType" | "viewerCanUpdateMetadata" => {
                 may(Role::Triage).into()

@@ -64,7 +64,7 @@ impl<'w> Graph<'w> {
         self.ordered_issues(found, field)
     }
 
-    pub(super) fn ordered_issues(
+    pub(in crate::graph) fn ordered_issues(
         self,
         mut issues: Vec<(&'w Repo, &'w Issue)>,
         field: &Field,
@@ -124,7 +124,9 @@ impl<'w> Graph<'w> {
             without_pulls: true,
             labels: labels.filter(|names| !names.is_empty()).chain(scope.labels).collect(),
             assignee: wanted(by.assignee, user)?,
-            creator: scope.creator.or(by.created_by.as_deref().map(user)),
+            creator: scope
+                .creator
+                .or(by.created_by.map(|name| world.author_named(&name).unwrap_or(0))),
             mentioned: by.mentioned.as_deref().map(user),
             subscriber: self.tx.actor.account.filter(|_| by.viewer_subscribed == Some(true)),
             milestone: scope

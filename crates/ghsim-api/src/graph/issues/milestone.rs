@@ -18,7 +18,7 @@ struct MilestoneNode<'w> {
 }
 
 impl<'w> Graph<'w> {
-    pub(super) fn milestone(self, repo: &'w Repo, milestone: &'w Milestone) -> Value<'w> {
+    pub(in crate::graph) fn milestone(self, repo: &'w Repo, milestone: &'w Milestone) -> Value<'w> {
         MilestoneNode { graph: self, repo, milestone }.value()
     }
 

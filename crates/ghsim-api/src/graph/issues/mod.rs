@@ -1,5 +1,6 @@
 mod branch;
 mod comment;
+mod field;
 mod inputs;
 mod issue;
 mod label;
@@ -9,6 +10,8 @@ mod mutations;
 mod people;
 mod post;
 mod reaction;
+mod resource;
+mod suggestion;
 mod templates;
 mod timeline;
 
@@ -19,11 +22,12 @@ use ghsim_core::{
 };
 use ghsim_graphql::{Field, Record, Value};
 
-pub(super) use self::inputs::Explained;
+pub(super) use self::inputs::{Explained, from_constant};
 use super::{Area, Failure, Graph, Node, Result};
 use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
+    query,
     repository,
     node,
     mutations: &[
@@ -55,6 +59,12 @@ pub(super) const AREA: Area = Area {
         ("addRelatesTo", mutations::links::relate),
         ("removeRelatesTo", mutations::links::relate),
         ("unmarkIssueAsDuplicate", mutations::links::unmark_duplicate),
+        ("setIssueFieldValue", mutations::fields::set),
+        ("createIssueFieldValue", mutations::fields::set),
+        ("updateIssueFieldValue", mutations::fields::set),
+        ("deleteIssueFieldValue", mutations::fields::set),
+        ("applyPendingIssueSuggestions", suggestion::resolve),
+        ("rejectPendingIssueSuggestions", suggestion::resolve),
         ("createLinkedBranch", branch::link),
         ("deleteLinkedBranch", branch::unlink),
         ("addComment", comment::add),
@@ -67,8 +77,11 @@ pub(super) const AREA: Area = Area {
         ("addReaction", reaction::add),
         ("removeReaction", reaction::remove),
     ],
-    ..Area::EMPTY
 };
+
+fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
+    (field.name() == "resource").then(|| graph.resource(&field.arg::<String>("url")?)).transpose()
+}
 
 fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Option<Value<'w>>> {
     Ok(Some(match field.name() {
@@ -106,7 +119,8 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
         "issueTemplates" => Value::list(graph.issue_templates(repo).into_iter().map(Node::value)),
         "isBlankIssuesEnabled" => graph.allows_blank_issues(repo).into(),
         "contactLinks" => graph.contact_links(repo),
-        "projects" | "projectsV2" | "issueFields" => field.empty_connection()?,
+        "issueFields" => graph.issue_fields(repo.owner, field)?,
+        "projects" => field.empty_connection()?,
         _ => return Ok(None),
     }))
 }
@@ -115,6 +129,13 @@ fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
     let id = node.id()?;
     if node.kind == Kind::IssueType {
         return graph.world().issue_type(node.within?, id).map(|found| graph.issue_type(found));
+    }
+    if node.kind == Kind::IssueField {
+        return graph
+            .world()
+            .issue_field(node.within?, id)
+            .ok()
+            .map(|own| graph.field_definition(own));
     }
     let repo = graph.home_of(node, Permission::Metadata)?;
     match node.kind {
@@ -161,11 +182,11 @@ fn numbered<'w>(
 }
 
 /// A mutation's payload, of whatever type it declares.
-fn payload<'w>() -> Record<'w> {
+pub(super) fn payload<'w>() -> Record<'w> {
     Record::new("")
 }
 
 /// A REST word such as `too heated` as a value of an enum.
-fn constant<'w>(word: Option<impl Into<&'static str>>) -> Value<'w> {
+pub(super) fn constant<'w>(word: Option<impl Into<&'static str>>) -> Value<'w> {
     word.map(|word| word.into().to_uppercase().replace([' ', '-'], "_")).into()
 }

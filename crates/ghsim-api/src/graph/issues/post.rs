@@ -1,7 +1,7 @@
 //! What every comment-like type has: author, body, edits, reactions.
 
 use ghsim_core::{
-    Error, Id, Time,
+    Error, Id, Time, Tx,
     identity::Role,
     issues::{Place, PostKind},
     posts::Post,
@@ -10,7 +10,10 @@ use ghsim_core::{
 use ghsim_graphql::{Field, Record, Value};
 use serde::Deserialize;
 
-use super::{inputs::from_constant, payload};
+use super::{
+    inputs::{Subject, from_constant},
+    payload,
+};
 use crate::{
     graph::{Graph, Result, Writer},
     markdown,
@@ -84,9 +87,13 @@ impl<'w> Graph<'w> {
         }
     }
 
-    pub(super) fn post_with_id(self, repo: Id, post: Id) -> Result<Value<'w>> {
+    /// Of an issue, a pull request or a discussion.
+    pub(in crate::graph) fn post_with_id(self, repo: Id, post: Id) -> Result<Value<'w>> {
         let repo = self.world().repo(repo)?;
-        Ok(self.post(repo, repo.place_of(post)?))
+        match repo.place_of(post) {
+            Ok(place) => Ok(self.post(repo, place)),
+            Err(_) => self.discussion_post_with_id(repo, post),
+        }
     }
 
     fn version(self, repo: &Repo, Version { id, editor, at, body }: Version<'w>) -> Value<'w> {
@@ -132,13 +139,13 @@ pub(super) fn minimize<'w>(writer: &'w mut Writer, field: &Field) -> Result<Valu
         classifier: Option<String>,
     }
     let Input { subject_id, classifier } = field.input()?;
-    let graph = writer.graph();
-    let (repo, place) = graph.find(&subject_id, |id| graph.place(id))?;
-    if place.kind == PostKind::Issue {
+    let Subject { repo, post, is_comment, in_discussion, .. } =
+        writer.graph().find_subject(&subject_id)?;
+    if !is_comment {
         return Err(Error::invalid("Only a comment or a review can be minimized").into());
     }
-    let (repo, post) = (repo.id, place.post.id);
     let key = if classifier.is_some() { "minimizedComment" } else { "unminimizedComment" };
-    writer.tx.minimize(repo, post, from_constant(classifier))?;
+    let minimize = if in_discussion { Tx::minimize_in_discussion } else { Tx::minimize };
+    minimize(&mut writer.tx, repo, post, from_constant(classifier))?;
     Ok(payload().with(key, writer.graph().post_with_id(repo, post)?).into())
 }

@@ -1,5 +1,5 @@
 use ghsim_core::{
-    Error, Id, Number,
+    Error, Id,
     posts::{Emoji, Post, Reaction},
     repos::Repo,
 };
@@ -7,7 +7,7 @@ use ghsim_graphql::{Edge, Field, Value};
 use serde::Deserialize;
 use strum::IntoEnumIterator;
 
-use super::payload;
+use super::{inputs::Subject, payload};
 use crate::{
     graph::{Graph, Node, Order, Result, Writer},
     node_id::Kind,
@@ -28,7 +28,12 @@ struct GroupNode<'w> {
 }
 
 impl<'w> Graph<'w> {
-    pub(super) fn reaction(self, repo: &'w Repo, post: Id, reaction: Reaction) -> Value<'w> {
+    pub(in crate::graph) fn reaction(
+        self,
+        repo: &'w Repo,
+        post: Id,
+        reaction: Reaction,
+    ) -> Value<'w> {
         ReactionNode { graph: self, repo, post, reaction }.value()
     }
 
@@ -104,24 +109,32 @@ impl<'w> Node<'w> for GroupNode<'w> {
 }
 
 pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (repo, number, post, content) = input(writer.graph(), field)?;
-    let (id, _) = writer.tx.react(repo, number, Some(post), content)?;
-    let reaction = writer.tx.world.repo(repo)?.place_of(post)?.post.reactions.with_id(id)?.clone();
+    let (Subject { repo, number, post, in_discussion, .. }, content) =
+        input(writer.graph(), field)?;
+    let reaction = if in_discussion {
+        writer.tx.react_in_discussion(repo, post, content)?
+    } else {
+        let (id, _) = writer.tx.react(repo, number, Some(post), content)?;
+        writer.tx.world.repo(repo)?.place_of(post)?.post.reactions.with_id(id)?.clone()
+    };
     answer(writer.graph(), repo, post, Some(reaction))
 }
 
 pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (repo, number, post, content) = input(writer.graph(), field)?;
-    writer.tx.require_to_react(repo, number)?;
-    let (me, given) =
-        (writer.tx.me()?, &writer.tx.world.repo(repo)?.place_of(post)?.post.reactions);
-    let own = given.given_by(me, content).map(|own| own.id);
-    let removed = own.map(|id| writer.tx.unreact(repo, post, id)).transpose()?;
+    let (Subject { repo, number, post, in_discussion, .. }, content) =
+        input(writer.graph(), field)?;
+    let removed = if in_discussion {
+        writer.tx.unreact_in_discussion(repo, post, content)?
+    } else {
+        writer.tx.require_to_react(repo, number)?;
+        let given = &writer.tx.world.repo(repo)?.place_of(post)?.post.reactions;
+        let own = given.given_by(writer.tx.me()?, content).map(|own| own.id);
+        own.map(|id| writer.tx.unreact(repo, post, id)).transpose()?
+    };
     answer(writer.graph(), repo, post, removed)
 }
 
-/// The repository, the issue, the post and the emoji.
-fn input(graph: Graph, field: &Field) -> Result<(Id, Number, Id, Emoji)> {
+fn input(graph: Graph, field: &Field) -> Result<(Subject, Emoji)> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Input {
@@ -129,23 +142,18 @@ fn input(graph: Graph, field: &Field) -> Result<(Id, Number, Id, Emoji)> {
         content: String,
     }
     let Input { subject_id, content } = field.input()?;
-    let (repo, place) = graph.find(&subject_id, |id| graph.place(id))?;
     let emoji = Emoji::iter().find(|emoji| name(*emoji) == content);
-    Ok((
-        repo.id,
-        place.issue.number,
-        place.post.id,
-        emoji.ok_or_else(|| Error::unsupported(content))?,
-    ))
+    Ok((graph.find_subject(&subject_id)?, emoji.ok_or_else(|| Error::unsupported(content))?))
 }
 
 fn answer(graph: Graph<'_>, repo: Id, post: Id, reaction: Option<Reaction>) -> Result<Value<'_>> {
     let repo = graph.world().repo(repo)?;
-    let place = repo.place_of(post)?;
+    let stored =
+        repo.discussion_post(post).or_else(|_| repo.place_of(post).map(|place| place.post))?;
     Ok(payload()
         .with("reaction", reaction.map(|reaction| graph.reaction(repo, post, reaction)))
-        .with("reactionGroups", graph.reaction_groups(repo, place.post))
-        .with("subject", graph.post(repo, place))
+        .with("reactionGroups", graph.reaction_groups(repo, stored))
+        .with("subject", graph.post_with_id(repo.id, post)?)
         .into())
 }
 

@@ -1,13 +1,18 @@
 use ghsim_core::{
     Id,
+    identity::Level,
     issues::{Closer, Happening, Issue, IssueRef, Link, Relation, TimelineEvent, TimelineItem},
+    projects::ProjectHappening,
     repos::Repo,
 };
 use ghsim_git::Oid;
 use ghsim_graphql::{Field, Record, Value};
 use jiff::Timestamp;
 
-use super::constant;
+use super::{
+    constant,
+    field::{timeline_color, timeline_options},
+};
 use crate::{
     graph::{Graph, Node, Result},
     node_id::Kind,
@@ -160,6 +165,33 @@ impl<'w> Node<'w> for EventNode<'w> {
             ("user", Assigned { user } | Unassigned { user }) => graph.user(*user),
             ("issueType", Typed { before, after }) => issue_type(after.or(*before)).into(),
             ("prevIssueType", Typed { before, .. }) => issue_type(*before).into(),
+            (name, Happening::Field { field: id, before, after }) => {
+                let (own, before, after) =
+                    (world.issue_field(repo.owner, *id)?, before.as_ref(), after.as_ref());
+                let value = if name.starts_with("previous") { before } else { after.or(before) };
+                match name {
+                    "issueField" => graph.field_definition(own),
+                    "value" | "newValue" | "previousValue" => value.map(ToString::to_string).into(),
+                    "color" | "newColor" | "previousColor" => timeline_color(own, value),
+                    "options" | "newOptions" | "previousOptions" => timeline_options(own, value),
+                    _ => field.unsupported()?,
+                }
+            }
+            ("project", Project { project, .. }) => {
+                graph.tx.require_project_scope(Level::Read, "id")?;
+                graph.visible_project(*project).map(|own| graph.project(own)).into()
+            }
+            ("wasAutomated", Project { what, .. }) => {
+                matches!(what, ProjectHappening::StatusChanged { automated: true, .. }).into()
+            }
+            (
+                "previousStatus",
+                Project { what: ProjectHappening::StatusChanged { from: status, .. }, .. },
+            )
+            | (
+                "status",
+                Project { what: ProjectHappening::StatusChanged { to: status, .. }, .. },
+            ) => status.into(),
             ("lockReason", Locked { reason }) => constant(*reason),
             ("issueComment", CommentPinned { comment } | CommentUnpinned { comment }) => {
                 graph.post_with_id(repo.id, *comment).ok().into()
@@ -223,6 +255,15 @@ fn type_of(happening: &Happening) -> Option<&'static str> {
         Typed { before: None, .. } => "IssueTypeAddedEvent",
         Typed { after: None, .. } => "IssueTypeRemovedEvent",
         Typed { .. } => "IssueTypeChangedEvent",
+        Happening::Field { before: None, .. } => "IssueFieldAddedEvent",
+        Happening::Field { after: None, .. } => "IssueFieldRemovedEvent",
+        Happening::Field { .. } => "IssueFieldChangedEvent",
+        Project { what, .. } => match what {
+            ProjectHappening::Added => "AddedToProjectV2Event",
+            ProjectHappening::Removed => "RemovedFromProjectV2Event",
+            ProjectHappening::ConvertedFromDraft => "ConvertedFromDraftEvent",
+            ProjectHappening::StatusChanged { .. } => "ProjectV2ItemStatusChangedEvent",
+        },
         Locked { .. } => "LockedEvent",
         Unlocked => "UnlockedEvent",
         Pinned => "PinnedEvent",

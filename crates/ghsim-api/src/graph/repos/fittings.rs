@@ -49,7 +49,6 @@ pub(super) fn repository_field<'w>(
         }
         "tempCloneToken" => "".into(),
         "viewerContentWarning" => Value::Null,
-        "hasVulnerabilityAlertsEnabled" => false.into(),
         _ => return Ok(None),
     }))
 }

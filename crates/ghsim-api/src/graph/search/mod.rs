@@ -27,6 +27,11 @@ fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
                 }
             })
         }
+        "DISCUSSION" => {
+            results(field, "discussionCount", graph.tx.search_discussions(&query)?, |found| {
+                graph.discussion(found.repo, found.discussion)
+            })
+        }
         "REPOSITORY" => results(field, "repositoryCount", graph.tx.search_repos(&query)?, |repo| {
             graph.repository(repo)
         }),

@@ -54,7 +54,7 @@ fn known_users(call: &Call) -> ghsim_core::Result<Vec<Choice<Id>>> {
         #[serde(default)]
         assignees: Vec<Named>,
     }
-    let logins = bodies::names(call.body::<Body>()?.assignees)?.into_iter();
+    let logins = bodies::names(call.body::<Body>()?.assignees).into_iter();
     let known = |Choice { value, intent }: Choice<String>| {
         Some(Choice { value: call.tx.world.account_named(&value)?.id, intent })
     };

@@ -2,7 +2,7 @@
 
 use ghsim_core::{
     Error, Id, Number, Result, World,
-    issues::{Choice, Confidence, Intent},
+    issues::{Choice, Confidence, FieldChoice, FieldValue, Intent},
 };
 use serde::Deserialize;
 
@@ -28,17 +28,32 @@ pub(super) enum Scalar {
     Number(i64),
 }
 
+/// A value for an issue field.
+#[derive(Deserialize)]
+pub(super) struct SentField {
+    field_id: Id,
+    value: FieldValue,
+    rationale: Option<String>,
+    confidence: Option<Confidence>,
+    #[serde(default)]
+    suggest: bool,
+}
+
 impl Named {
-    pub(super) fn choice(self) -> Result<Choice<Option<String>>> {
+    pub(super) fn choice(self) -> Choice<Option<String>> {
         match self {
-            Self::Bare(name) => Ok(Choice::plain(Some(name))),
-            Self::Explained { suggest: true, .. } => {
-                Err(Error::unsupported("suggestions on issues"))
-            }
-            Self::Explained { name, rationale, confidence, .. } => {
-                Ok(Choice { value: name, intent: Intent { rationale, confidence } })
+            Self::Bare(name) => Choice::plain(Some(name)),
+            Self::Explained { name, rationale, confidence, suggest } => {
+                Choice { value: name, intent: Intent { rationale, confidence, suggest } }
             }
         }
+    }
+}
+
+impl SentField {
+    pub(super) fn choice(self) -> FieldChoice {
+        let Self { field_id, value, rationale, confidence, suggest } = self;
+        Choice { value: (field_id, Some(value)), intent: Intent { rationale, confidence, suggest } }
     }
 }
 
@@ -51,12 +66,12 @@ impl Scalar {
     }
 }
 
-pub(super) fn names(list: Vec<Named>) -> Result<Vec<Choice<String>>> {
+pub(super) fn names(list: Vec<Named>) -> Vec<Choice<String>> {
     let named = |Choice { value, intent }: Choice<Option<String>>| Choice {
         value: value.unwrap_or_default(),
         intent,
     };
-    list.into_iter().map(|item| item.choice().map(named)).collect()
+    list.into_iter().map(|item| named(item.choice())).collect()
 }
 
 /// From `assignees`, or from the older `assignee`, which null or an empty text clears.
@@ -70,7 +85,7 @@ pub(super) fn assignees(
             let why = "You cannot pass both `assignee` and `assignees`. Only one may be provided.";
             return Err(Error::invalid(why));
         }
-        (_, Some(many)) => names(many)?,
+        (_, Some(many)) => names(many),
         (Some(one), None) => {
             one.filter(|login| !login.is_empty()).map(Choice::plain).into_iter().collect()
         }

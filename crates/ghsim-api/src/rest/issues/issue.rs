@@ -1,6 +1,6 @@
 use ghsim_core::{
     Error, Id, Number, Result,
-    identity::{Level, Permission},
+    identity::{Level, Permission, Role},
     issues::{
         Choice, Closing, Gone, IssueEdit, IssueRef, Lock, LockReason, NewIssue, NewState,
         StateReason,
@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::{
     address,
-    bodies::{self, Named, Scalar},
+    bodies::{self, Named, Scalar, SentField},
 };
 use crate::{
     exchange::{no_content, set_header},
@@ -39,10 +39,11 @@ pub(super) fn create(call: &mut Call) -> Reply {
         labels: Option<Vec<Named>>,
         r#type: Option<String>,
         parent_issue_id: Option<Id>,
+        issue_field_values: Option<Vec<SentField>>,
     }
     let body: Body = call.body()?;
     let assignees = bodies::assignees(&call.tx.world, body.assignee.map(Some), body.assignees)?;
-    let labels = bodies::names(body.labels.unwrap_or_default())?;
+    let labels = bodies::names(body.labels.unwrap_or_default());
     let new = NewIssue {
         number: None,
         title: body.title.text(),
@@ -51,6 +52,7 @@ pub(super) fn create(call: &mut Call) -> Reply {
         assignees: assignees.into_iter().flatten().map(|user| user.value).collect(),
         milestone: bodies::milestone(body.milestone)?,
         issue_type: body.r#type,
+        fields: body.issue_field_values.into_iter().flatten().map(SentField::choice).collect(),
         parent: other_issue(call, body.parent_issue_id, "parent_issue_id")?,
     };
     let repo = call.repo()?.id;
@@ -79,6 +81,7 @@ pub(super) fn update(call: &mut Call) -> Reply {
         labels: Option<Vec<Named>>,
         #[serde(deserialize_with = "nullable")]
         r#type: Option<Option<Named>>,
+        issue_field_values: Option<Vec<SentField>>,
     }
     let (at, body): (_, Body) = (address(call)?, call.body()?);
     let canonical =
@@ -94,16 +97,21 @@ pub(super) fn update(call: &mut Call) -> Reply {
         state: body
             .state
             .map(|state| if state == "open" { NewState::Open } else { NewState::Closed(closing) }),
-        labels: body.labels.map(bodies::names).transpose()?,
+        labels: body.labels.map(bodies::names),
         assignees: bodies::assignees(&call.tx.world, body.assignee, body.assignees)?,
         milestone: body.milestone.map(bodies::milestone).transpose()?,
-        issue_type: body
-            .r#type
-            .map(|sent| sent.map_or(Ok(Choice::plain(None)), Named::choice))
-            .transpose()?,
+        issue_type: body.r#type.map(|sent| sent.map_or(Choice::plain(None), Named::choice)),
+        fields: body.issue_field_values.into_iter().flatten().map(SentField::choice).collect(),
     };
+    let proposed = edit.proposals(&call.tx.world, call.repo()?);
     call.tx.update_issue(at.repo, at.number, edit)?;
-    show(call, StatusCode::OK, at)
+    let (repo, issue) = call.tx.world.issue_at(at).ok_or_else(Error::not_found)?;
+    call.ok(|out| {
+        views::issue(out, repo, issue);
+        if call.tx.has_role(repo, Role::Triage) {
+            views::update_suggestions(out, (repo, issue), &call.body, &proposed);
+        }
+    })
 }
 
 pub(super) fn lock(call: &mut Call) -> Reply {

@@ -110,7 +110,7 @@ fn sent_labels(call: &Call) -> Result<Vec<Choice<String>>> {
         #[serde(default)]
         labels: Vec<Named>,
     }
-    bodies::names(if call.body.is_array() { call.body()? } else { call.body::<Body>()?.labels })
+    Ok(bodies::names(if call.body.is_array() { call.body()? } else { call.body::<Body>()?.labels }))
 }
 
 /// The answer to a change is not paged.

@@ -38,7 +38,9 @@ pub(super) fn in_repo(call: &mut Call) -> Reply {
             .query("milestone")
             .map(|text| Wanted::parse(text, milestone))
             .transpose()?,
-        creator: call.query("creator").map(|login| user(login).unwrap_or(NOBODY)),
+        creator: call
+            .query("creator")
+            .map(|name| call.tx.world.author_named(name).unwrap_or(NOBODY)),
         mentioned: call.query("mentioned").map(|login| user(login).unwrap_or(NOBODY)),
         issue_type: wanted_type(call, repo.owner)?,
         ..common_filter(call)?

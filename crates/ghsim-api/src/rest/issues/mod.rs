@@ -2,12 +2,14 @@ mod assignees;
 mod bodies;
 mod comments;
 mod events;
+mod fields;
 mod issue;
 mod labels;
 mod links;
 mod lists;
 mod milestones;
 mod reactions;
+mod suggestions;
 
 use ghsim_core::{
     Error, ErrorKind, Result,
@@ -26,6 +28,14 @@ const ISSUES_WRITE: &str = "issues=write";
 pub(super) const OPERATIONS: &[Operation] = &[
     op("issues/list", "", lists::everywhere),
     op("issues/list-for-authenticated-user", "", lists::everywhere),
+    op("orgs/list-issue-fields", "issue_fields=read", fields::of_org),
+    op("issues/list-issue-field-values-for-issue", ISSUES_READ, fields::list),
+    op("issues/add-issue-field-values", WRITE, fields::set),
+    op("issues/set-issue-field-values", WRITE, fields::set),
+    op("issues/delete-issue-field-value", WRITE, fields::delete),
+    op("issues/list-suggestions", "", suggestions::list),
+    op("issues/approve-suggestion", "", suggestions::approve),
+    op("issues/dismiss-suggestion", "", suggestions::dismiss),
     op("issues/list-for-org", "", lists::in_org),
     op("issues/list-for-repo", ISSUES_READ, lists::in_repo),
     op("issues/get", ISSUES_READ, issue::get),

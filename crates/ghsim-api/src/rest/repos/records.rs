@@ -37,12 +37,14 @@ pub(super) fn list_activities(call: &mut Call) -> Reply {
                 && days.is_none_or(|days| call.tx.now.seconds_since(one.at) <= days * DAY)
         })
         .collect();
-    if call.query("direction") != Some("asc") {
+    let descending = call.query("direction") != Some("asc");
+    if descending {
         found.reverse();
     }
     call.between_cursors(
         &found,
-        |one| one.id,
+        |one| (0, one.id),
+        descending,
         |page| {
             Ok(json_response(
                 StatusCode::OK,
@@ -81,7 +83,8 @@ pub(super) fn list_attestations(call: &mut Call) -> Reply {
     }
     call.between_cursors(
         &found,
-        |one| one.id,
+        |one| (0, one.id),
+        false,
         |page| {
             call.ok(|out| {
                 out.list("attestations", page, |out, one| {

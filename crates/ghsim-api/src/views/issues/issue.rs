@@ -9,7 +9,7 @@ use crate::{
     Site,
     json::Json,
     node_id::Kind,
-    views::{integration, label, milestone, reaction_rollup, simple_user},
+    views::{integration, issue_field_value, label, milestone, reaction_rollup, simple_user},
 };
 
 pub(crate) fn issue(out: &mut Json, repo: &Repo, issue: &Issue) {
@@ -149,6 +149,9 @@ fn relations(out: &mut Json, repo: &Repo, issue: &Issue) {
             "parent_issue_url",
             format_args!("{api}/repos/{}/issues/{}", home.full_name, parent.number),
         );
+    }
+    if !out.world().issue_fields_of(repo.owner).is_empty() {
+        out.list("issue_field_values", out.world().field_values(repo, issue), issue_field_value);
     }
     let pinned = issue.pinned_comment.and_then(|pin| repo.comment(pin.post).ok());
     out.object_or_null("pinned_comment", pinned, |out, comment| issue_comment(out, repo, comment));

@@ -42,6 +42,9 @@ pub(crate) fn release(out: &mut Json, repo: &Repo, release: &Release) {
         );
     }
     out.body(release.body.as_deref());
+    if let Some(discussion) = release.discussion.and_then(|number| repo.discussion(number).ok()) {
+        out.put("discussion_url", format_args!("{web}{}", discussion.web_path(repo)));
+    }
     if !release.reactions.is_empty() {
         let url = format!("{api}/repos/{name}/releases/{id}");
         out.object("reactions", |out| reaction_counts(out, &release.reactions, url));

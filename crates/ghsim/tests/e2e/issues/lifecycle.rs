@@ -107,8 +107,6 @@ fn an_update_replaces_and_null_clears() {
     hub.get(changed["url"].as_str().unwrap()).is(200, json!({
         "issue_type": {"name": "Bug"}, "prev_issue_type": {"name": "Task"}, "intent": {"confidence": "HIGH"},
     }));
-    hub.patch(&issue(1), json!({"labels": [{"name": "bug", "suggest": true}]})).status(501);
-    assert_eq!(hub.take_unsupported().len(), 1);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 mod commands;
 mod comments;
+mod field_values;
 mod fields;
+mod flags;
 mod lifecycle;
 mod links;
 mod lists;
 mod mutations;
 mod references;
+mod suggestions;
 mod triage;
 
 use crate::support::{Hub, Value, json};

@@ -2,6 +2,7 @@
 
 mod client;
 mod hub;
+mod mutations;
 mod shell;
 
 use std::{

@@ -2,6 +2,7 @@
 
 mod apps;
 mod ci;
+mod community;
 mod deliveries;
 mod hooks;
 mod issues;

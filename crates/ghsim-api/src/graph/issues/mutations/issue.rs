@@ -2,7 +2,10 @@ use ghsim_core::issues::{Closing, IssueEdit, IssueRef, NewIssue, NewState, State
 use ghsim_graphql::{Field, Value};
 use serde::Deserialize;
 
-use super::{payload, showing};
+use super::{
+    fields::{FieldInput, FieldUpdate},
+    payload, showing,
+};
 use crate::{
     graph::{
         Graph, Result, Writer,
@@ -34,7 +37,7 @@ impl StateInput {
         Ok(Closing {
             reason,
             duplicate_of,
-            intent: intent(self.rationale, self.confidence, self.suggest)?,
+            intent: intent(self.rationale, self.confidence, self.suggest),
         })
     }
 }
@@ -54,11 +57,14 @@ pub(in crate::graph) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Res
         issue_template: Option<String>,
         project_ids: Option<Vec<String>>,
         project_v2_ids: Option<Vec<String>>,
+        issue_fields: Option<Vec<FieldInput>>,
     }
     let (input, graph): (Input, _) = (field.input()?, writer.graph());
     let repo = graph.find_repo(&input.repository_id)?.id;
     graph.find_no_projects(input.project_ids)?;
-    graph.find_no_projects(input.project_v2_ids)?;
+    let projects = input.project_v2_ids.iter().flatten().map(|id| Ok(graph.find_project(id)?.id));
+    let projects: Vec<_> = projects.collect::<Result<_>>()?;
+    let fields = input.issue_fields.into_iter().flatten().map(|own| own.choice(graph, repo));
     let labels =
         input.label_ids.iter().flatten().map(|id| Ok(graph.find_label(repo, id)?.name.clone()));
     let mut new = NewIssue {
@@ -74,6 +80,7 @@ pub(in crate::graph) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Res
             .collect::<Result<_>>()?,
         milestone: input.milestone_id.map(|id| graph.find_milestone(repo, &id)).transpose()?,
         issue_type: graph.chosen_type(Explained::plain(input.issue_type_id))?.value,
+        fields: fields.collect::<Result<_>>()?,
         parent: input.parent_issue_id.map(|id| graph.find_plain_issue(&id)).transpose()?,
     };
     if let Some(name) = input.issue_template {
@@ -86,6 +93,9 @@ pub(in crate::graph) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Res
         }
     }
     let number = writer.tx.open_issue(repo, new)?;
+    for project in projects {
+        writer.tx.add_to_project(project, IssueRef { repo, number })?;
+    }
     showing(writer, &[("issue", IssueRef { repo, number })])
 }
 
@@ -107,6 +117,7 @@ pub(in crate::graph) fn update<'w>(writer: &'w mut Writer, field: &Field) -> Res
         #[serde(default, deserialize_with = "nullable")]
         issue_type_id: Option<Option<String>>,
         issue_type: Option<Explained>,
+        issue_field_updates: Option<Vec<FieldUpdate>>,
         project_ids: Option<Vec<String>>,
     }
     let (input, graph): (Input, _) = (field.input()?, writer.graph());
@@ -130,8 +141,14 @@ pub(in crate::graph) fn update<'w>(writer: &'w mut Writer, field: &Field) -> Res
             .transpose()?,
         milestone: input.milestone_id.map(milestone).transpose()?,
         issue_type: issue_type.map(|choice| graph.chosen_type(choice)).transpose()?,
+        fields: Vec::new(),
     };
     writer.tx.update_issue(repo, number, edit)?;
+    // Each builds on the one before.
+    for update in input.issue_field_updates.into_iter().flatten() {
+        let choice = update.choice(writer.graph(), at)?;
+        writer.tx.set_issue_fields(at, &[choice], false)?;
+    }
     showing(writer, &[("issue", at)])
 }
 

@@ -1,3 +1,4 @@
+pub(super) mod fields;
 pub(super) mod issue;
 pub(super) mod links;
 pub(super) mod triage;

@@ -1,16 +1,16 @@
 //! Labels, assignees and locks, on issues and pull requests alike.
 
 use ghsim_core::{
-    Id,
+    Id, Tx,
     issues::{Choice, IssueRef, Lock},
 };
 use ghsim_graphql::{Field, Value};
 use serde::Deserialize;
 
-use super::showing;
+use super::{payload, showing};
 use crate::graph::{
     Failure, Graph, Result, Writer,
-    issues::inputs::{Explained, from_constant},
+    issues::inputs::{Explained, Subject, from_constant},
 };
 
 #[derive(Deserialize)]
@@ -23,11 +23,18 @@ struct LabelsInput {
 
 pub(in crate::graph) fn add_labels<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
     let (LabelsInput { labelable_id, label_ids, labels }, graph) = (field.input()?, writer.graph());
-    let at = graph.find_issue_ref(&labelable_id)?;
-    let labels =
-        graph.chosen_labels(at.repo, Explained::all(label_ids, labels).unwrap_or_default())?;
-    writer.tx.choose_labels(at.repo, at.number, &labels)?;
-    showing(writer, &[("labelable", at)])
+    let at = graph.find_conversation(&labelable_id)?;
+    let labels = Explained::all(label_ids, labels).unwrap_or_default();
+    if at.in_discussion {
+        for label in labels {
+            let label = writer.graph().find_label(at.repo, &label.id.unwrap_or_default())?.id;
+            writer.tx.label_discussion(at.repo, at.number, label, true)?;
+        }
+    } else {
+        let labels = graph.chosen_labels(at.repo, labels)?;
+        writer.tx.choose_labels(at.repo, at.number, &labels)?;
+    }
+    showing_conversation(writer, at, &["labelable"])
 }
 
 pub(in crate::graph) fn remove_labels<'w>(
@@ -35,21 +42,29 @@ pub(in crate::graph) fn remove_labels<'w>(
     field: &Field,
 ) -> Result<Value<'w>> {
     let LabelsInput { labelable_id, label_ids, .. } = field.input()?;
-    let at = writer.graph().find_issue_ref(&labelable_id)?;
+    let at = writer.graph().find_conversation(&labelable_id)?;
     for id in label_ids.iter().flatten() {
         let label = writer.graph().find_label(at.repo, id)?.id;
-        writer.tx.remove_label(at.repo, at.number, label)?;
+        if at.in_discussion {
+            writer.tx.label_discussion(at.repo, at.number, label, false)?;
+        } else {
+            writer.tx.remove_label(at.repo, at.number, label)?;
+        }
     }
-    showing(writer, &[("labelable", at)])
+    showing_conversation(writer, at, &["labelable"])
 }
 
 pub(in crate::graph) fn clear_labels<'w>(
     writer: &'w mut Writer,
     field: &Field,
 ) -> Result<Value<'w>> {
-    let at = writer.graph().find_issue_ref(&field.input::<LabelsInput>()?.labelable_id)?;
-    writer.tx.set_labels(at.repo, at.number, &[])?;
-    showing(writer, &[("labelable", at)])
+    let at = writer.graph().find_conversation(&field.input::<LabelsInput>()?.labelable_id)?;
+    if at.in_discussion {
+        writer.tx.clear_discussion_labels(at.repo, at.number)?;
+    } else {
+        writer.tx.set_labels(at.repo, at.number, &[])?;
+    }
+    showing_conversation(writer, at, &["labelable"])
 }
 
 pub(in crate::graph) fn add_assignees<'w>(
@@ -89,11 +104,23 @@ pub(in crate::graph) fn lock<'w>(writer: &'w mut Writer, field: &Field) -> Resul
         lock_reason: Option<String>,
     }
     let Input { lockable_id, lock_reason } = field.input()?;
-    let at = writer.graph().find_issue_ref(&lockable_id)?;
+    let at = writer.graph().find_conversation(&lockable_id)?;
     let lock =
         (field.name() == "lockLockable").then(|| Lock { reason: from_constant(lock_reason) });
-    writer.tx.set_lock(at.repo, at.number, lock)?;
-    showing(writer, &[("lockedRecord", at), ("unlockedRecord", at)])
+    let set_lock = if at.in_discussion { Tx::lock_discussion } else { Tx::set_lock };
+    set_lock(&mut writer.tx, at.repo, at.number, lock)?;
+    showing_conversation(writer, at, &["lockedRecord", "unlockedRecord"])
+}
+
+fn showing_conversation<'w>(
+    writer: &'w Writer,
+    at: Subject,
+    keys: &[&'static str],
+) -> Result<Value<'w>> {
+    let graph = writer.graph();
+    let (shown, actor) = (graph.post_with_id(at.repo, at.post)?, graph.account(graph.tx.me()?));
+    let start = payload().with("actor", actor);
+    Ok(keys.iter().fold(start, |record, key| record.with(key, shown.clone())).into())
 }
 
 fn assignees(graph: Graph, field: &Field) -> Result<(IssueRef, Vec<Choice<Id>>)> {

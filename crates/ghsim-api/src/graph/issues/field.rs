@@ -1,0 +1,97 @@
+//! Issue fields and their values.
+
+use ghsim_core::{
+    Id,
+    issues::{DataType, FieldEntry, FieldValue, IssueField, IssueFieldOption},
+};
+use ghsim_graphql::{Field, Record, Value};
+
+use super::constant;
+use crate::{
+    graph::{Graph, Order, Result},
+    node_id::Kind,
+};
+
+impl<'w> Graph<'w> {
+    pub(in crate::graph) fn issue_fields(self, owner: Id, field: &Field) -> Result<Value<'w>> {
+        let (mut all, order) =
+            (Vec::from_iter(self.world().issue_fields_of(owner)), Order::of(field)?);
+        if order.field == "NAME" {
+            all.sort_by_cached_key(|own| own.name.to_lowercase());
+        }
+        Ok(field.connection(order.directed(all), |own| self.field_definition(own))?)
+    }
+
+    pub(super) fn field_definition(self, own: &'w IssueField) -> Value<'w> {
+        Record::new(type_names(own)[0])
+            .with("id", Kind::IssueField.id_in(own.org, own.id))
+            .with("fullDatabaseId", own.id.to_string())
+            .with("name", &own.name)
+            .with("description", own.description.as_ref())
+            .with("dataType", constant(Some(own.data_type)))
+            .with("visibility", "ALL")
+            .with("createdAt", self.time(own.created))
+            .with("options", Value::list(own.options.iter().map(|one| option(own, one))))
+            .into()
+    }
+
+    pub(super) fn field_value(self, (own, entry): (&'w IssueField, &'w FieldEntry)) -> Value<'w> {
+        let record = Record::new(type_names(own)[1])
+            .with("id", Kind::IssueFieldValue.id_in(own.org, entry.id))
+            .with("field", self.field_definition(own))
+            .with("value", entry.value.to_string());
+        let options = own.options_in(&entry.value);
+        match (&entry.value, &options[..]) {
+            (FieldValue::Number(number), _) => record.with("value", *number),
+            (FieldValue::Text(_), &[one]) => record
+                .with("name", &one.name)
+                .with("color", constant(Some(one.color)))
+                .with("description", Value::Null)
+                .with("optionId", Kind::IssueFieldOption.id_in(own.org, one.id)),
+            _ => record.with("options", Value::list(options.iter().map(|one| option(own, one)))),
+        }
+        .into()
+    }
+}
+
+/// The options of a value as an event shows them.
+pub(super) fn timeline_options<'w>(own: &'w IssueField, value: Option<&FieldValue>) -> Value<'w> {
+    let record = |one: &'w IssueFieldOption| {
+        Record::new("IssueFieldTimelineOption")
+            .with("name", &one.name)
+            .with("color", <&str>::from(one.color))
+    };
+    let value = value.filter(|_| own.data_type == DataType::MultiSelect);
+    value.map(|value| Value::list(own.options_in(value).into_iter().map(record))).into()
+}
+
+/// The colour of a single option.
+pub(super) fn timeline_color<'w>(own: &IssueField, value: Option<&FieldValue>) -> Value<'w> {
+    let value = value.filter(|_| own.data_type == DataType::SingleSelect);
+    value.and_then(|value| Some(<&str>::from(own.options_in(value).first()?.color))).into()
+}
+
+fn option<'w>(own: &IssueField, one: &'w IssueFieldOption) -> Record<'w> {
+    Record::new("IssueFieldSingleSelectOption")
+        .with("id", Kind::IssueFieldOption.id_in(own.org, one.id))
+        .with("databaseId", one.id)
+        .with("fullDatabaseId", one.id.to_string())
+        .with("name", &one.name)
+        .with("color", constant(Some(one.color)))
+        .with("description", Value::Null)
+        .with(
+            "priority",
+            own.options.iter().position(|other| other.id == one.id).map(|place| place + 1),
+        )
+}
+
+/// Of the field, and of its values.
+fn type_names(own: &IssueField) -> [&'static str; 2] {
+    match own.data_type {
+        DataType::Text => ["IssueFieldText", "IssueFieldTextValue"],
+        DataType::Number => ["IssueFieldNumber", "IssueFieldNumberValue"],
+        DataType::Date => ["IssueFieldDate", "IssueFieldDateValue"],
+        DataType::SingleSelect => ["IssueFieldSingleSelect", "IssueFieldSingleSelectValue"],
+        DataType::MultiSelect => ["IssueFieldMultiSelect", "IssueFieldMultiSelectValue"],
+    }
+}

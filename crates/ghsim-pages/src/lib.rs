@@ -4,6 +4,8 @@
 //! given, and only `kit` ever passes markup through.
 
 mod kit;
+mod report;
 mod world;
 
+pub use report::report;
 pub use world::{equip, link};

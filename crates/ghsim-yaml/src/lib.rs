@@ -22,6 +22,7 @@ mod node;
 mod parse;
 mod place;
 mod placeholders;
+mod quote;
 mod scalar;
 mod schema;
 mod shorthand;

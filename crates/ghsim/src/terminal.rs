@@ -1,7 +1,7 @@
 //! Data goes to stdout and all else to stderr, in colour where the stream is a terminal.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use ghsim_yaml::Diagnostic;
@@ -14,6 +14,8 @@ pub(crate) const DIM: Style = Style::new().dimmed();
 
 /// Prints a line of data. A reader that has had enough, such as `head`, is no error.
 pub(crate) fn data(line: impl Display) -> io::Result<()> {
+    let line = line.to_string();
+    let line = if io::stdout().is_terminal() { only_styled(&line) } else { line };
     match writeln!(anstream::stdout(), "{line}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written,
@@ -22,7 +24,61 @@ pub(crate) fn data(line: impl Display) -> io::Result<()> {
 
 /// Prints a line for a person. If stderr is gone, there is nobody left to tell.
 pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
+    say_as_is(&inert(&line.to_string()));
+}
+
+/// For a line that is meant as a command to GitHub Actions.
+pub(crate) fn say_as_is(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", only_styled(line));
+}
+
+/// A user's text, with control characters as their pictures.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(picture).collect()
+}
+
+fn picture(c: char) -> char {
+    match c {
+        '\0'..' ' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    }
+}
+
+/// Keeps colours, lines and tabs, so that no text moves the cursor or reaches the clipboard.
+fn only_styled(text: &str) -> String {
+    let starts_style = |rest: &str| {
+        let codes = rest.strip_prefix("\x1b[").unwrap_or_default();
+        codes.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').starts_with('m')
+    };
+    let kept = |(at, c): (usize, char)| match c {
+        '\n' | '\t' => c,
+        '\x1b' if starts_style(&text[at..]) => c,
+        _ => picture(c),
+    };
+    text.char_indices().map(kept).collect()
+}
+
+pub(crate) fn is_in_actions() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// Text for a person, of which the runner of GitHub Actions takes nothing for a command. That
+/// obeys `::` after any indentation, and `##[` anywhere; a space of no width breaks both.
+pub(crate) fn inert(text: &str) -> String {
+    if !is_in_actions() {
+        return text.to_owned();
+    }
+    let broken = |line: &str| {
+        let is_command = anstream::adapter::strip_str(line).to_string().trim().starts_with("::");
+        line.replacen("::", ":\u{200b}:", is_command.into()).replace("##[", "##\u{200b}[")
+    };
+    text.split_inclusive('\n').map(broken).collect()
+}
+
+/// The same for JSON, whose meaning stays.
+pub(crate) fn inert_json(json: &str) -> String {
+    if is_in_actions() { json.replace("##[", r"##\u005b") } else { json.to_owned() }
 }
 
 pub(crate) fn warning(message: impl Display) {

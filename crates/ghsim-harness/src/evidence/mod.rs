@@ -14,7 +14,7 @@ pub(crate) use folder::{Folder, sha256};
 pub use folder::{RUNS_FOLDER, create_run_folder, write_atomically};
 pub use redact::Redactor;
 
-use crate::{AgentRecord, Problem};
+use crate::{AgentRecord, Problem, scenario::PlannedStep};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,7 @@ pub struct Evidence {
     pub windows: Vec<Window>,
     /// What the runner itself met, such as a deadline, a missing program or an unfired fault.
     pub incidents: Vec<Problem>,
+    pub steps: Vec<PlannedStep>,
     /// The `seq` of the last call before each step that was reached.
     pub step_starts: Vec<u64>,
     /// Whether steps were skipped.

@@ -1,6 +1,6 @@
 use indexmap::{IndexMap, IndexSet};
 
-use super::{CaseResult, Requirement, Screen, Summary, summary::duration};
+use super::{CaseResult, Requirement, Screen, Summary, printable, summary::duration};
 use crate::Verdict;
 
 /// The report for a job summary or a pull request comment: what is wrong first, then all results.
@@ -39,8 +39,8 @@ fn account(result: &CaseResult) -> String {
     let mut parts = vec![format!("### {} {title}\n", mark(result.verdict))];
     parts.push(fenced("text", screen.finish().trim()));
     parts.extend(result.advice().into_iter().map(|(label, text)| match label {
-        "why" => format!("**Why it matters:** {text}\n"),
-        "fix" => format!("**How to fix it:** {text}\n"),
+        "why" => format!("**Why it matters:** {}\n", escape_lines(text)),
+        "fix" => format!("**How to fix it:** {}\n", escape_lines(text)),
         _ => format!("**To repeat it:**\n\n{}", fenced("sh", text)),
     }));
     parts.join("\n")
@@ -104,14 +104,24 @@ fn mark(verdict: Verdict) -> &'static str {
 fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
+    let text = text.lines().map(printable).collect::<Vec<_>>().join("\n");
     format!("{fence}{language}\n{text}\n{fence}\n")
 }
 
+/// Text as one line that Markdown shows as it is.
 pub(crate) fn escape(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '\n' | '\r' => " ".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' => format!("\\{c}"),
+    let text = printable(&text.replace(['\n', '\r'], " "));
+    let escaped = text.char_indices().map(|(at, c)| match c {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => format!("\\{c}"),
+        // It would close a heading.
+        '#' if text[at + 1..].trim().is_empty() => "\\#".to_owned(),
+        // GitHub finds mentions after it has read escapes, so only a space of no width stops one.
+        '@' if !text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) => "@&#8203;".to_owned(),
         _ => c.to_string(),
     });
     escaped.collect()
+}
+
+fn escape_lines(text: &str) -> String {
+    text.lines().map(escape).collect::<Vec<_>>().join("<br>")
 }

@@ -17,6 +17,6 @@ pub(crate) use markdown::{escape, page, table};
 pub(crate) use screen::printable;
 pub use screen::{Screen, result_line};
 pub use snapshot::snapshot;
-pub use summary::{CaseId, CaseResult, Explain, Summary};
-pub(crate) use summary::{RESULT_FILE, SUMMARY_FILE, duration};
+pub use summary::{CaseId, CaseResult, Explain, Summary, duration};
+pub(crate) use summary::{RESULT_FILE, SUMMARY_FILE};
 pub use trace::{Requirement, trace};

@@ -257,7 +257,7 @@ impl Summary {
 }
 
 /// "12 ms", "3.4 s", "2 min 5 s".
-pub(crate) fn duration(ms: u64) -> String {
+pub fn duration(ms: u64) -> String {
     match ms {
         0..1000 => format!("{ms} ms"),
         1000..60_000 => format!("{}.{} s", ms / 1000, ms % 1000 / 100),

@@ -13,7 +13,8 @@ use super::{
 };
 use crate::{
     Action, Checkpoint, Expect, Problem, ProblemKind, Step, StepRecord, Verdict, Window,
-    grade::awaited, scenario::RunStep,
+    grade::awaited,
+    scenario::{PlannedStep, RunStep},
 };
 
 /// Why the later steps are skipped.
@@ -31,6 +32,7 @@ impl From<Problem> for Stop {
 
 impl Player<'_> {
     pub(super) async fn run(&mut self) {
+        self.evidence.steps = self.scenario.steps.iter().map(PlannedStep::of).collect();
         let mut open = self.next_checkpoint(0);
         if let Err(stop) = self.run_steps(&mut open).await {
             self.evidence.was_stopped = true;

@@ -6,6 +6,7 @@ mod entry;
 mod expect;
 mod judge;
 mod matrix;
+mod planned;
 mod step;
 
 use std::{borrow::Cow, time::Duration};
@@ -25,6 +26,7 @@ pub use entry::{CallRecord, Counted, EffectRecord, Record, RunRecord};
 pub use expect::{Expect, FilesExpect, FindingsPolicy, OutputExpect, PathGlob, StateExpect};
 pub use judge::{Exhibit, Judge, Provider};
 pub(crate) use matrix::{Matrix, label};
+pub use planned::PlannedStep;
 pub use step::{Action, RunStep, Step};
 
 use crate::{Checkpoint, Explain};

@@ -23,6 +23,7 @@ fn has_failed(call: &Call) -> bool {
 
 /// `id` is unique in the page. `page_of` tells where an effect can be seen.
 pub(crate) fn row(call: &Call, id: &str, page_of: &dyn Fn(&Effect) -> Option<String>) -> Markup {
+    let has_remarks = call.fault.is_some() || call.error.is_some() || !call.findings.is_empty();
     html! {
         li.call id=(id) {
             details {
@@ -38,7 +39,7 @@ pub(crate) fn row(call: &Call, id: &str, page_of: &dyn Fn(&Effect) -> Option<Str
                 }
                 (record(call))
             }
-            @if call.fault.is_some() || call.error.is_some() || call.findings.len() + call.effects.len() > 0 {
+            @if has_remarks || !(call.effects.is_empty() || is_background(call)) {
                 ul.consequences {
                     @if let Some(fault) = &call.fault { li { (tag(Tone::Done, "fault")) " " (fault) } }
                     @if let Some(error) = &call.error { li.bad { (clipped(error, 300)) } }
@@ -50,6 +51,13 @@ pub(crate) fn row(call: &Call, id: &str, page_of: &dyn Fn(&Effect) -> Option<Str
             }
         }
     }
+}
+
+/// A run's progress and the like, which would drown what clients do if it took more than a line.
+fn is_background(call: &Call) -> bool {
+    call.via == Via::Github
+        && !call.effects.is_empty()
+        && call.effects.iter().all(|effect| effect.derived)
 }
 
 fn via(via: Via) -> &'static str {
@@ -75,8 +83,11 @@ fn what(call: &Call) -> Markup {
             code { (clipped(&command(argv), 200)) }
         } @else if let Some(op) = &call.op {
             code { (op) } " " span.quiet { (place) }
+        } @else if is_background(call) {
+            @let events: Vec<_> = call.effects.iter().map(|effect| effect.event.as_str()).collect();
+            span.quiet { (events.join(", ")) }
         } @else if call.via == Via::Github {
-            span.quiet { @if call.world { "a step of the world" } @else { "work in the background" } }
+            span.quiet { @if call.world { "a step of the world" } @else { "GitHub acts" } }
         } @else {
             code { (place) }
         }

@@ -42,9 +42,8 @@ fn in_repo(view: &View, repo: &Repo, parts: &[&str]) -> Option<Content> {
         ["raw", ref rest @ ..] => code::raw(view, repo, rest),
         ["branches" | "tags"] => Some(code::refs(view, repo, parts == ["tags"])),
         ["commits", ref rest @ ..] => commits::history(view, repo, rest),
-        ["commit", sha] | ["commit", sha, "checks"] | ["pull", _, "commits", sha] => {
-            commits::commit(view, repo, sha)
-        }
+        ["commit", sha, "checks"] | ["pull", _, "commits", sha] => commits::commit(view, repo, sha),
+        ["commit", ref revision @ ..] => commits::commit(view, repo, &revision.join("/")),
         ["compare", ref range @ ..] => commits::compare(view, repo, &range.join("/")),
 
         ["issues" | "pulls"] => Some(issues::list(view, repo, parts == ["pulls"])),

@@ -19,6 +19,9 @@ pub(crate) struct Args {
     /// Print the report as Markdown
     #[arg(long)]
     markdown: bool,
+    /// Also write the report as one page, with each case's timeline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -43,6 +46,7 @@ struct Forms {
     markdown: String,
     screen: String,
     exit: Exit,
+    rates: Option<Rates>,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit> {
@@ -54,13 +58,18 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         _ => bail!("runs of `ghsim rate` cannot be merged with others; report them apart"),
     };
     let text = match (args.json, args.markdown) {
-        (true, _) => &forms.json,
-        (_, true) => &forms.markdown,
-        _ => &forms.screen,
+        (true, _) => terminal::inert_json(&forms.json),
+        (_, true) => terminal::inert(&forms.markdown),
+        _ => terminal::inert(&forms.screen),
     };
     terminal::data(text.trim_end())?;
 
     let summary = &forms.summary;
+    if let Some(file) = &args.html {
+        let requirements = report::trace(summary, &list);
+        let page = ghsim_pages::report(summary, &requirements, forms.rates.as_ref());
+        write_atomically(file, page.as_bytes())?;
+    }
     if let Some(file) = &args.junit {
         write_atomically(file, report::junit(summary)?.as_bytes())?;
     }
@@ -90,6 +99,7 @@ fn of_tests(runs: &[PathBuf], list: &str) -> Result<Forms> {
         markdown: report::markdown(&summary, &requirements),
         screen: screen.finish(),
         exit: Exit(Code(summary.exit_status())),
+        rates: None,
         summary,
     })
 }
@@ -105,5 +115,6 @@ fn of_rates(runs: &[PathBuf], list: &str) -> Result<Forms> {
         markdown: rates.markdown(),
         screen: rates.screen(Path::new("")) + &trace.finish(),
         exit: if rates.are_ok() { Exit::GOOD } else { Exit::FAILED },
+        rates: Some(rates),
     })
 }

@@ -164,15 +164,15 @@ impl Running {
 
     /// The reports for machines. `page` is the job summary in GitHub Actions.
     pub(crate) fn publish(&self, summary: &Summary, json: &str, page: &str) -> Result<()> {
-        if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+        if terminal::is_in_actions() {
             let root = env::var_os("GITHUB_WORKSPACE");
-            report::annotations(summary, root.as_deref().map(Path::new))
-                .lines()
-                .for_each(|line| self.print(line));
+            for line in report::annotations(summary, root.as_deref().map(Path::new)).lines() {
+                print_as_is(self.json, line);
+            }
             add_to_job_summary(page);
         }
         if self.json {
-            terminal::data(json.trim_end())?;
+            terminal::data(terminal::inert_json(json.trim_end()))?;
         }
         if let Some(file) = &self.junit {
             write_atomically(file, report::junit(summary)?.as_bytes())?;
@@ -182,8 +182,12 @@ impl Running {
 }
 
 fn print(stdout_is_taken: bool, text: &str) {
+    print_as_is(stdout_is_taken, &terminal::inert(text));
+}
+
+fn print_as_is(stdout_is_taken: bool, text: &str) {
     if stdout_is_taken || terminal::data(text).is_err() {
-        terminal::say(text);
+        terminal::say_as_is(text);
     }
 }
 
@@ -231,7 +235,7 @@ impl Display {
         let mut running = self.running.borrow_mut();
         match progress {
             Progress::SettingUp(command) => {
-                let line = command.lines().next().unwrap_or_default();
+                let line = terminal::printable(command.lines().next().unwrap_or_default());
                 self.bar.suspend(|| terminal::say(format_args!("setup    {line}")));
             }
             Progress::Started(case) => running.push(case.title()),
@@ -242,7 +246,7 @@ impl Display {
                 self.count(report::result_line(result).trim_end());
             }
         }
-        self.bar.set_message(running.join(" · "));
+        self.bar.set_message(terminal::printable(&running.join(" · ")));
     }
 
     pub(crate) fn warn(&self, message: &str) {

@@ -9,7 +9,7 @@ use ghsim_world::{Difference, IssueOutline, Outline, RepoOutline, Seed};
 use serde_json::Value;
 
 use crate::exit::Exit;
-use crate::terminal::{self, BAD, BOLD, DIM, GOOD, WARN};
+use crate::terminal::{self, BAD, BOLD, DIM, GOOD, WARN, printable};
 
 /// How many items of a list `show` prints.
 const MOST_ITEMS: usize = 20;
@@ -87,7 +87,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             terminal::data(if json {
                 serde_json::to_string_pretty(&outline)?
             } else {
-                show(&outline)
+                terminal::inert(&show(&outline))
             })?;
         }
     }
@@ -176,11 +176,7 @@ fn show_repo(repo: &RepoOutline) -> Vec<String> {
             ("access", listed(pairs(&repo.collaborators))),
             (
                 "branches",
-                listed(
-                    repo.branches
-                        .iter()
-                        .map(|(name, sha)| format!("{name} {DIM}{}{DIM:#}", sha.short())),
-                ),
+                listed(repo.branches.iter().map(|(name, sha)| format!("{name} {}", sha.short()))),
             ),
             ("tags", listed(repo.tags.keys())),
             ("files", listed(repo.files.keys())),
@@ -200,7 +196,7 @@ fn show_repo(repo: &RepoOutline) -> Vec<String> {
     let width = repo.issues.keys().next_back().map_or(0, |last| last.to_string().len());
     lines.extend(repo.issues.iter().map(|(number, issue)| {
         let kind = if issue.pull.is_some() { "pull" } else { "issue" };
-        let IssueOutline { state, title, .. } = issue;
+        let (state, title) = (&issue.state, printable(&issue.title));
         format!("  #{number:<width$}  {kind:<5}  {state:<6}  {title}  {DIM}{}{DIM:#}", facts(issue))
     }));
     lines
@@ -215,12 +211,14 @@ fn facts(issue: &IssueOutline) -> String {
         pull.and_then(|pull| listed(pairs(&pull.checks))),
         (!issue.comments.is_empty()).then(|| count(issue.comments.len(), "comment", "comments")),
     ];
-    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    printable(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
 }
 
 fn rows<const N: usize>(indent: &str, rows: [(&str, Option<String>); N]) -> Vec<String> {
     rows.into_iter()
-        .filter_map(|(name, text)| Some(format!("{indent}{DIM}{name:<10}{DIM:#}  {}", text?)))
+        .filter_map(|(name, text)| {
+            Some(format!("{indent}{DIM}{name:<10}{DIM:#}  {}", printable(&text?)))
+        })
         .collect()
 }
 
@@ -249,7 +247,8 @@ fn diff(paths: [&Path; 2], json: bool) -> Result<Exit> {
     } else if differences.is_empty() {
         terminal::say("no differences");
     } else {
-        terminal::data(differences.iter().map(describe).collect::<Vec<_>>().join("\n"))?;
+        let lines: Vec<_> = differences.iter().map(describe).collect();
+        terminal::data(terminal::inert(&lines.join("\n")))?;
     }
     Ok(if differences.is_empty() { Exit::GOOD } else { Exit::FAILED })
 }
@@ -262,6 +261,7 @@ fn describe(difference: &Difference) -> String {
         [repos, rest @ ..] if repos == "repos" => rest.join(" "),
         path => path.join(" "),
     };
+    let subject = printable(&subject);
     match (difference.before.as_ref().map(brief), difference.after.as_ref().map(brief)) {
         (None, Some(after)) => format!("{GOOD}+{GOOD:#} {subject}{after}"),
         (Some(before), None) => format!("{BAD}-{BAD:#} {subject}{before}"),
@@ -286,6 +286,7 @@ fn brief(value: &Value) -> String {
         Value::String(text) => text.replace('\n', "\\n"),
         other => other.to_string(),
     };
+    let text = printable(&text);
     match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!(": {}…", &text[..end]),
         None => format!(": {text}"),

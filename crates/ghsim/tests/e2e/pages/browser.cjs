@@ -112,6 +112,33 @@ const tours = {
     const raw = await page.goto(new URL("/acme/app/raw/main/page.html", input.link).href);
     assert.match(raw.headers()["content-type"], /^text\/plain/);
   },
+
+  async report(page) {
+    await page.goto(input.link);
+    assert(await page.getByText("Look for the marker first.").isVisible());
+    const answer = page.locator(".log", { hasText: "Labelled" }).first();
+    assert(!(await answer.isVisible()));
+    await byKeyboard(page, page.locator("td[data-harness=quick] a"));
+    await answer.waitFor();
+    await page.$$eval("details", (all) => all.forEach((it) => (it.open = true)));
+    await audit(page);
+  },
+
+  async rates(page) {
+    await page.goto(input.link);
+    const [track, interval, dot] = await Promise.all([".track", ".interval", ".dot"].map((it) => page.locator(it).boundingBox()));
+    const places = [interval.x, dot.x + dot.width / 2, interval.x + interval.width];
+    assert.deepEqual(places.map((x) => Math.round((100 * (x - track.x)) / track.width)), [15, 50, 85]);
+    await audit(page);
+  },
+
+  async plantedReport(page) {
+    await page.goto(input.link);
+    await assertNothingPlanted(page);
+    for (const place of [".grid th", ".case h3", ".problem", ".facts", ".written", ".call", ".log", ".diff", ".markdown"]) {
+      assert((await page.locator(place).allTextContents()).some((text) => text.includes("<img data-planted")), place);
+    }
+  },
 };
 
 (async () => {

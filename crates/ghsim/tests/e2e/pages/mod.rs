@@ -1,6 +1,8 @@
 //! The pages of a world and of a report, by plain HTTP and in Chromium.
 
 mod guards;
+mod report;
+mod text;
 mod world;
 
 use std::io::{BufRead, BufReader, Write};
@@ -83,6 +85,12 @@ fn first_line(process: &mut Child) -> String {
 
 fn cookie(answer: &Answer) -> &str {
     answer.header("set-cookie").split(';').next().unwrap()
+}
+
+/// Runs a tour of `report.html`.
+fn report_in_browser(folder: &Folder, tour: &str) {
+    let link = format!("file://{}", folder.path().join("report.html").display());
+    in_browser(folder, tour, json!({"link": link}));
 }
 
 /// Runs one of the tours of `browser.cjs`, if there is a browser.

@@ -77,7 +77,10 @@ impl Authority {
         let key = new_key()?;
         let certificate = params.signed_by(&key, &self.issuer)?;
 
-        let mut server = ServerConfig::builder_with_provider(crypto())
+        // gh asks for P-384 first, which costs a round trip and milliseconds on both sides.
+        let mut quick = Arc::unwrap_or_clone(crypto());
+        quick.kx_groups.retain(|group| group.name() != rustls::NamedGroup::secp384r1);
+        let mut server = ServerConfig::builder_with_provider(quick.into())
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_single_cert(

@@ -161,6 +161,10 @@ impl Environment {
         for name in BUNDLE_VARIABLES {
             self.set(name, &bundle);
         }
+        // Go adds the system's folder of roots to the bundle, which costs each gh a quarter of its start.
+        let no_roots = self.path("no-roots");
+        fs::create_dir(&no_roots)?;
+        self.set("SSL_CERT_DIR", no_roots);
         for name in PROXY_VARIABLES {
             self.set(name, url);
         }

@@ -180,7 +180,7 @@ impl Tx {
             assignees: Vec::new(),
             milestone: None,
             comments: imbl::Vector::new(),
-            timeline: imbl::Vector::new(),
+            timeline: Vec::new(),
         };
         repo.issues.insert(issue);
         Ok(number)

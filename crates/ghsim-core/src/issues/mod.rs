@@ -103,7 +103,8 @@ pub struct Issue {
     pub links: Vec<Link>,
     pub comments: imbl::Vector<Id>,
     pub pinned_comment: Option<Pin>,
-    pub timeline: imbl::Vector<TimelineEvent>,
+    /// A persistent vector would take ten kilobytes for its first entry.
+    pub timeline: Vec<TimelineEvent>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

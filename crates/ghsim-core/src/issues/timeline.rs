@@ -289,7 +289,7 @@ impl Tx {
     fn append(&mut self, at: IssueRef, actor: Id, what: Happening, intent: Intent) -> Result<()> {
         let event = TimelineEvent { id: self.world.new_id(), actor, at: self.now, what, intent };
         self.repo_mut(at.repo)?.issues.holders.insert(event.id, at.number);
-        self.issue_mut_quietly(at.repo, at.number)?.timeline.push_back(event);
+        self.issue_mut_quietly(at.repo, at.number)?.timeline.push(event);
         Ok(())
     }
 }

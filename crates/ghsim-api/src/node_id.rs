@@ -55,6 +55,8 @@ pub(crate) enum Kind {
     Environment,
     #[strum(serialize = "GA")]
     Gate,
+    #[strum(serialize = "G")]
+    Gist,
     #[strum(serialize = "I")]
     Issue,
     #[strum(serialize = "IC")]
@@ -184,6 +186,26 @@ const U64: u8 = 0xcf;
 const TEXT: u8 = 0xda;
 
 impl Kind {
+    /// Whether it is found only through what holds it, and not by its id as on GitHub.
+    pub(crate) fn is_only_nested(self) -> bool {
+        use Kind::*;
+        matches!(
+            self,
+            Activity
+                | CodeOfConduct
+                | Comparison
+                | Language
+                | License
+                | Pin
+                | ProjectValue
+                | RepositoryRule
+                | RepositoryRulesetBypassActor
+                | RepositoryTopic
+                | Topic
+                | UserContentEdit
+        )
+    }
+
     pub(crate) fn id(self, id: Id) -> NodeId {
         NodeId { kind: self, within: None, key: Key::Id(id) }
     }

@@ -1,7 +1,7 @@
 //! The `Query` and `Mutation` types, which every area adds to.
 
 use ghsim_core::{Error, ErrorKind, Tx, repos::Repo};
-use ghsim_graphql::{Field, Resolved, Roots, Value};
+use ghsim_graphql::{Field, FieldError, Resolved, Roots, Value};
 
 use super::{AREAS, Cost, Failure, Graph, Result};
 use crate::{Finding, Site, node_id::NodeId};
@@ -75,7 +75,12 @@ impl Roots for Root {
         Ok(match field.name() {
             "node" => graph.node(&field.arg::<String>("id")?)?,
             "nodes" => {
-                Value::list(field.arg::<Vec<String>>("ids")?.iter().map(|id| graph.node(id).ok()))
+                let find = |id: &String| match graph.node(id).map_err(FieldError::from) {
+                    Err(gap) if gap.kind == FieldError::UNSUPPORTED => Err(gap),
+                    found => Ok(found.ok()),
+                };
+                let ids = field.arg::<Vec<String>>("ids")?;
+                Value::list(ids.iter().map(find).collect::<std::result::Result<Vec<_>, _>>()?)
             }
             _ => Area::first(field, |area| (area.query)(graph, field))?,
         })
@@ -115,6 +120,9 @@ impl Roots for Root {
 impl<'w> Graph<'w> {
     pub(super) fn node(self, id: &str) -> Result<Value<'w>> {
         self.require_scope_for(id)?;
+        if id.parse().is_ok_and(|id: NodeId| id.kind.is_only_nested()) {
+            return Err(FieldError::unsupported(format_args!("Query.node(id: {id:?})")).into());
+        }
         self.find(id, |id| AREAS.iter().find_map(|area| (area.node)(self, id)))
     }
 }

@@ -34,7 +34,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("pulls/request-reviewers", WRITE, requests::add),
     op("pulls/rerequest-reviewers", WRITE, requests::add),
     op("pulls/remove-requested-reviewers", WRITE, requests::remove),
-    op("repos/codeowners-errors", "metadata=read", requests::code_owners_errors),
+    op("repos/codeowners-errors", "contents=read", requests::code_owners_errors),
     op("pulls/list-reviews", READ, reviews::list),
     op("pulls/get-review", READ, reviews::get),
     op("pulls/create-review", WRITE, reviews::create),

@@ -124,7 +124,11 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("repos/delete-autolink", ADMINISTER, fittings::delete_link),
     op("repos/add-collaborator", ADMINISTER, collaborators::add),
     op("repos/remove-collaborator", ADMINISTER, collaborators::remove),
-    op("repos/list-invitations", ADMIN_READ, collaborators::list_invitations),
+    op(
+        "repos/list-invitations",
+        "administration=read; private_repository_invitations=read",
+        collaborators::list_invitations,
+    ),
     op("repos/update-invitation", ADMINISTER, collaborators::update_invitation),
     op("repos/delete-invitation", ADMINISTER, collaborators::delete_invitation),
     op("repos/list-invitations-for-authenticated-user", ADMIN_READ, collaborators::list_own),

@@ -28,6 +28,15 @@ pub struct Site {
     pub files: String,
 }
 
+/// Gists have these hosts alone, also for a client that was given a base URL.
+pub(crate) const GISTS: &str = "https://gist.github.com";
+pub(crate) const GIST_FILES: &str = "https://gist.githubusercontent.com";
+
+/// Whether a request was addressed to the host of this URL, by either scheme.
+pub(crate) fn is_at(origin: &str, url: &str) -> bool {
+    origin.split("://").last() == url.split("://").last()
+}
+
 const PREFIXES: [(&str, Host); 5] = [
     ("/api/v3", Host::Api),
     ("/api/uploads", Host::Uploads),

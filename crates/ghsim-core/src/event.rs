@@ -7,6 +7,7 @@ use crate::{
     hooks::HookChange,
     identity::Origin,
     issues::{self, IssueChange, LabelChange, MilestoneChange},
+    personal::PersonalChange,
     projects::{self, ProjectChange},
     pulls::{self, ProtectionChange, PullChange},
     releases::ReleaseChange,
@@ -69,6 +70,7 @@ changes! {
     Run(RunChange),
     Store(StoreChange),
     Hook(HookChange),
+    Personal(PersonalChange),
 }
 
 impl Change {

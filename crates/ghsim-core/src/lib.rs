@@ -13,6 +13,7 @@ pub mod identity;
 pub mod issues;
 pub mod lag;
 pub mod markers;
+pub mod personal;
 pub mod posts;
 pub mod projects;
 pub mod pulls;

@@ -9,6 +9,7 @@ use crate::{
     issues::{IssueFields, IssueTypes},
     lag::Lag,
     markers::Marker,
+    personal::Personal,
     projects::Projects,
     repos::Repos,
 };
@@ -33,6 +34,8 @@ pub struct World {
     #[serde(default)]
     pub projects: Projects,
     #[serde(default)]
+    pub personal: Personal,
+    #[serde(default)]
     pub deliveries: Deliveries,
     pub markers: Arc<Vec<Marker>>,
     pub lag: Lag,
@@ -53,6 +56,7 @@ impl World {
             issue_types: Table::default(),
             issue_fields: Table::default(),
             projects: Projects::default(),
+            personal: Personal::default(),
             deliveries: Deliveries::default(),
             markers: Arc::default(),
             lag: Lag::default(),

@@ -22,7 +22,9 @@ pub fn route(method: &str, path: &str) -> Option<Route> {
         return None;
     }
     let root = Node { patterns: PATTERNS, offset: 0 };
-    let (operation, values) = root.child(method)?.find(path)?;
+    let by = |method| root.child(method)?.find(path);
+    // GitHub takes POST for PATCH, and gh edits gists that way.
+    let (operation, values) = by(method).or_else(|| by("PATCH").filter(|_| method == "POST"))?;
     let names = operation.path.split('/').filter_map(|s| s.strip_prefix('{')?.strip_suffix('}'));
     let values = values.iter().rev().map(|v| percent_decode_str(v).decode_utf8_lossy().into());
     Some(Route { operation, params: names.zip(values).collect() })

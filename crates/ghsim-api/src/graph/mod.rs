@@ -8,6 +8,7 @@ mod identity;
 mod issues;
 mod node;
 mod order;
+mod personal;
 mod projects;
 mod pulls;
 mod repos;
@@ -36,6 +37,7 @@ const AREAS: &[Area] = &[
     identity::AREA,
     issues::AREA,
     projects::AREA,
+    personal::AREA,
     pulls::AREA,
     repos::AREA,
     search::AREA,

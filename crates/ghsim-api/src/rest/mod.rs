@@ -11,6 +11,7 @@ mod inspect;
 mod issues;
 mod needs;
 mod paging;
+mod personal;
 mod pulls;
 mod repos;
 mod search;
@@ -34,6 +35,7 @@ const AREAS: &[&[Operation]] = &[
     hooks::OPERATIONS,
     identity::OPERATIONS,
     issues::OPERATIONS,
+    personal::OPERATIONS,
     pulls::OPERATIONS,
     repos::OPERATIONS,
     search::OPERATIONS,

@@ -7,11 +7,12 @@ mod discussions;
 mod hooks;
 mod identity;
 mod issues;
+mod personal;
 mod projects;
 mod pulls;
 mod repos;
 
 pub(crate) use self::{
     actions::*, alerts::*, checks::*, discussions::*, hooks::*, identity::*, issues::*,
-    projects::*, pulls::*, repos::*,
+    personal::*, projects::*, pulls::*, repos::*,
 };

@@ -14,6 +14,7 @@ mod protection;
 mod pulls;
 mod refs;
 mod repos;
+mod stars;
 
 use ghsim_core::{Change, Event, Id, World, hooks::Hook, identity::AccountKind, repos::Repo};
 use ghsim_spec::ApiVersion;
@@ -72,6 +73,7 @@ impl<'e> Webhook<'e> {
         };
         let one = match &event.change {
             Change::Repo(change) => return repos::repository(repo, change),
+            Change::Personal(change) => return stars::of(event, change),
             Change::Ref(change) => refs::of(event, repo, change),
             Change::Release(change) => repos::release(repo, change),
             Change::Issue(change) => issues::of(&event.world, repo, change),

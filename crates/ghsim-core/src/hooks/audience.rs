@@ -32,7 +32,7 @@ const APP_EVENTS: &[(Permission, &[&str])] = &[
         &["issue_comment", "issue_dependencies", "issues", "milestone", "sub_issues"],
     ),
     (Permission::Members, &["member"]),
-    (Permission::Metadata, &["label", "public", "repository"]),
+    (Permission::Metadata, &["label", "public", "repository", "star", "watch"]),
     (
         Permission::PullRequests,
         &[

@@ -1,12 +1,12 @@
 //! Deploy keys and autolinks. Both are kept and listed; no ssh is served and no link is rendered.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 
 use super::RepoChange;
 use crate::{
     Error, Id, Result, Time, Tx,
     identity::{Permission, Role},
+    personal::KeyKind,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,29 +38,9 @@ impl Tx {
         read_only: bool,
     ) -> Result<Id> {
         self.require_write(repo, Permission::Administration, Role::Admin)?;
-        let refusal = |message| Err(Error::field("PublicKey", "key", "custom").saying(message));
-        let mut words = key.trim().splitn(3, ' ');
-        let [kind, data, comment] = [(); 3].map(|()| words.next().unwrap_or_default());
-        // The data starts with four bytes of length, and then names its type again.
-        let names_kind =
-            |bytes: Vec<u8>| bytes.get(4..).is_some_and(|rest| rest.starts_with(kind.as_bytes()));
-        if !BASE64_STANDARD.decode(data).is_ok_and(names_kind) {
-            return refusal("key is invalid. You must supply a key in OpenSSH public key format");
-        }
-        let key = format!("{kind} {data}");
-        if self
-            .world
-            .repos
-            .all()
-            .flat_map(|repo| repo.deploy_keys.values())
-            .any(|known| known.key == key)
-        {
-            return refusal("key is already in use");
-        }
-        let (id, title) = (
-            self.world.new_small_id(),
-            title.filter(|title| !title.is_empty()).unwrap_or(comment.into()),
-        );
+        let (key, comment) = self.unused_ssh_key(KeyKind::Ssh, key)?;
+        let (id, title) =
+            (self.world.new_small_id(), title.filter(|title| !title.is_empty()).unwrap_or(comment));
         let key = DeployKey { id, title, key, read_only, added_by: self.me()?, created: self.now };
         self.repo_mut(repo)?.deploy_keys.insert(id, key.clone());
         self.emit(repo, RepoChange::DeployKey { action: "created", key })?;

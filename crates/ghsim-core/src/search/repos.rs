@@ -31,6 +31,7 @@ impl Tx {
         let repos = self.searchable_repos().filter(|repo| with_forks || repo.parent.is_none());
         let mut found: Vec<_> = repos.filter(|repo| holds(repo)).collect();
         match query.sort.as_deref() {
+            Some("stars") => sort(query, &mut found, |repo| self.world.stars(repo).len()),
             Some("forks") => sort(query, &mut found, |repo| self.fork_count(repo)),
             Some("updated") => {
                 sort(query, &mut found, |repo| (repo.updated.max(repo.pushed), repo.id))
@@ -55,7 +56,7 @@ impl Tx {
             ("topic", _) => test(move |repo: &&Repo| repo.settings.topics.contains(&owned)),
             ("topics", _) => count(value, |repo: &&Repo| repo.settings.topics.len()),
             ("forks", _) => count(value, |repo: &&Repo| self.fork_count(repo)),
-            ("stars" | "followers", _) => count(value, |_| 0),
+            ("stars" | "followers", _) => count(value, |repo: &&Repo| self.world.stars(repo).len()),
             ("good-first-issues", _) => {
                 count(value, |repo: &&Repo| open_with_label(repo, "good first issue"))
             }

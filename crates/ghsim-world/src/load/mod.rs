@@ -11,6 +11,7 @@ mod conversation;
 mod discussions;
 mod environments;
 mod fittings;
+mod gists;
 mod history;
 mod issue_fields;
 mod issue_types;
@@ -97,6 +98,7 @@ struct WorldFile {
     repos: Named<repos::Repo>,
     /// Numbered in order, for each owner.
     projects: Vec<Short<projects::Project>>,
+    gists: Vec<gists::Gist>,
     actions: ActionsSection,
     faults: Vec<Fault>,
 }
@@ -223,6 +225,7 @@ impl WorldFile {
         for (login, org) in &self.orgs {
             org.finish(seeder, login)?;
         }
+        self.gists.iter().try_for_each(|gist| gist.seed(seeder))?;
         Ok(viewer)
     }
 }

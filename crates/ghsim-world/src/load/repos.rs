@@ -91,6 +91,8 @@ pub(super) struct Repo {
     /// By check, the results that each new head gets in turn. The last repeats.
     ci: Named<Vec<Short<Job>>>,
     webhooks: Vec<Short<Webhook>>,
+    /// The users who have starred it.
+    stars: Vec<Located<String>>,
     pages: Option<Short<Site>>,
     deploy_keys: Vec<Short<DeployKey>>,
     /// By key prefix.
@@ -265,6 +267,11 @@ impl Repo {
                 results.iter().map(|job| job.result(&job.place)).collect::<Result<_>>()?;
             seeder.tx.script_check(repo, name, results).at(&name.place)?;
         }
+        for login in &self.stars {
+            seeder.act(&Some(login.clone()), seeder.dawn)?;
+            seeder.tx.set_star(repo, true).at(&login.place)?;
+        }
+        seeder.act_at_dawn();
         self.webhooks.iter().try_for_each(|hook| hook.seed(seeder, HookOwner::Repo(repo)))
     }
 }

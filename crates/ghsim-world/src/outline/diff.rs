@@ -61,7 +61,7 @@ impl Seed {
         add(
             &[],
             json!({
-                    "users": identities.accounts, "teams": identities.teams, "tokens": grants,
+                    "users": identities.accounts, "personal": world.personal, "teams": identities.teams, "tokens": grants,
                     "apps": (&identities.apps, &identities.installations), "webhooks": world.hooks,
                 "projects": world.projects, "issue_fields": world.issue_fields,
             "rulesets": world.repos.org_rulesets, "public_members": identities.public_members,

@@ -14,6 +14,7 @@ mod identity;
 mod issues;
 mod pages;
 mod paging;
+mod personal;
 mod projects;
 mod pulls;
 mod repos;

@@ -115,6 +115,8 @@ impl<'w> Node<'w> for AccountNode<'w> {
                 graph.discussion_comments_by(account.id, field)?
             }
             "issueTypes" => graph.issue_types(account.id, field)?,
+            "gist" => graph.gist_of(account.id, field)?,
+            "gists" => graph.gists_of(account.id, field)?,
             "followers" | "following" | "projects" => field.empty_connection()?,
             "projectV2" | "projectsV2" | "recentProjects" => {
                 graph.projects_of(Holder::Owner(account.id), field)?

@@ -83,16 +83,14 @@ impl<'w> Node<'w> for RepositoryNode<'w> {
             "repositoryTopics" => {
                 field.connection(&repo.settings.topics, |topic| self.topic(topic))?
             }
-            // A world has no mirrors, locks, images, sponsors, stars or watchers.
+            // A world has no mirrors, locks, images, sponsors or watchers.
             "isDisabled"
             | "isLocked"
             | "isMirror"
             | "usesCustomOpenGraphImage"
-            | "hasSponsorshipsEnabled"
-            | "viewerHasStarred" => false.into(),
+            | "hasSponsorshipsEnabled" => false.into(),
             "lockReason" | "mirrorUrl" | "interactionAbility" => Value::Null,
-            "stargazerCount" => 0.into(),
-            "stargazers" | "watchers" => field.empty_connection()?,
+            "watchers" => field.empty_connection()?,
             "viewerSubscription" => "UNSUBSCRIBED".into(),
             _ => Area::first(field, |area| (area.repository)(graph, repo, field))?,
         })

@@ -164,7 +164,7 @@ pub(crate) fn blob_url(site: &Site, repo: &Repo, sha: Oid, annotation: &Annotati
 }
 
 /// Both of its ends are in `repo`, since CI lists no pull request from a fork.
-fn pull_request_minimal(out: &mut Json, repo: &Repo, pull: &Pull) {
+pub(crate) fn pull_request_minimal(out: &mut Json, repo: &Repo, pull: &Pull) {
     let url = format!("{}/repos/{}", out.site().api, repo.full_name);
     let end = |out: &mut Json, end: &End| {
         out.put("ref", &end.branch);

@@ -67,7 +67,8 @@ pub(crate) fn public_user(out: &mut Json, id: Id) {
     out.put("bio", &account.profile.bio);
     out.put("twitter_username", Null);
     out.put("public_repos", public_repos.count());
-    out.put("public_gists", 0);
+    let gists = out.world().personal.gists.values();
+    out.put("public_gists", gists.filter(|gist| gist.owner == id && gist.public).count());
     out.put("followers", 0);
     out.put("following", 0);
     out.put("created_at", account.created);

@@ -80,9 +80,9 @@ pub(crate) fn repository(out: &mut Json, repo: &Repo) {
     out.put("svn_url", format_args!("{web}/{name}"));
     out.put("homepage", &settings.homepage);
     out.put("size", survey.kilobytes);
-    out.put("stargazers_count", 0);
-    out.put("watchers_count", 0);
-    out.put("watchers", 0);
+    for key in ["stargazers_count", "watchers_count", "watchers"] {
+        out.put(key, out.world().stars(repo).len());
+    }
     out.put("language", survey.language().map(|language| language.name));
     out.object_or_null("license", survey.license.as_ref(), |out, (_, license)| {
         license_simple(out, license)

@@ -8,9 +8,12 @@ use bytes::Bytes;
 use ghsim_core::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{Permission, Role},
-    repos::{Repo, is_hidden_ref},
+    repos::{Repo, branch_ref, is_hidden_ref},
 };
-use ghsim_git::transport::{self, Backend, Protocol, Refs, Service, advertise};
+use ghsim_git::{
+    Objects,
+    transport::{self, Backend, Protocol, Refs, Service, advertise},
+};
 use http::{Method, StatusCode};
 
 use super::plain;
@@ -18,6 +21,7 @@ use crate::{
     Finding, Request, Response, Via,
     api::Visit,
     exchange::{response, set_header},
+    site::{GISTS, is_at},
 };
 
 /// What a packed request may unfold to.
@@ -67,8 +71,12 @@ pub(super) fn answer(
         Error::new(error.kind, "Invalid username or token. Password authentication is not supported for Git operations.")
     });
     let served = tx.and_then(|mut tx| {
-        let repo = admit(&tx, route)?;
-        serve(backend, &mut tx, repo, route, &mut visit)?;
+        if is_at(&visit.request.origin, GISTS) {
+            read(backend, gist(&tx, route)?, route, &mut visit)?;
+        } else {
+            let repo = admit(&tx, route)?;
+            serve(backend, &mut tx, repo, route, &mut visit)?;
+        }
         Ok(tx)
     });
     served.inspect_err(|error| refuse(error, op, route, &mut visit)).ok()
@@ -106,6 +114,16 @@ fn admit(tx: &Tx, route: &Route<'_>) -> Result<Id> {
     })
 }
 
+/// Anyone who knows a gist's name may fetch it.
+fn gist(tx: &Tx, route: &Route<'_>) -> Result<(Objects, Refs)> {
+    let gist = tx.world.gist_named(route.full_name.rsplit('/').next().unwrap_or_default())?;
+    if route.is_push() {
+        return Err(Error::unsupported("a push to a gist"));
+    }
+    let head = branch_ref("main");
+    Ok((gist.objects.clone(), Refs { refs: [(head.clone(), gist.head)].into(), head }))
+}
+
 fn serve(
     backend: &Arc<Backend>,
     tx: &mut Tx,
@@ -113,8 +131,23 @@ fn serve(
     route: &Route<'_>,
     visit: &mut Visit<'_>,
 ) -> Result<()> {
+    if route.is_push() && !route.is_greeting {
+        let report = push::receive(backend, tx, repo, &unpacked_body(visit.request)?, visit)?;
+        visit.answer.response = uncached("application/x-git-receive-pack-result", report);
+        return Ok(());
+    }
+    let stored = (tx.world.objects(repo)?.clone(), refs_of(tx.world.repo(repo)?, route));
+    read(backend, stored, route, visit)
+}
+
+/// Answers a greeting or a fetch.
+fn read(
+    backend: &Arc<Backend>,
+    (objects, refs): (Objects, Refs),
+    route: &Route<'_>,
+    visit: &mut Visit<'_>,
+) -> Result<()> {
     let protocol = Protocol::requested(visit.request.header("git-protocol"));
-    let (objects, refs) = (tx.world.objects(repo)?.clone(), refs_of(tx.world.repo(repo)?, route));
     if route.is_greeting {
         let content_type = match route.service {
             Service::UploadPack => "application/x-git-upload-pack-advertisement",
@@ -124,18 +157,12 @@ fn serve(
             uncached(content_type, advertise(route.service, protocol, &objects, &refs));
         return Ok(());
     }
-    let body = unpacked_body(visit.request)?;
-    if route.is_push() {
-        let report = push::receive(backend, tx, repo, &body, visit)?;
-        visit.answer.response = uncached("application/x-git-receive-pack-result", report);
-    } else {
-        let backend = backend.clone();
-        visit.answer.deferred =
-            Some(Box::new(move || match backend.fetch(protocol, &objects, &refs, &body) {
-                Ok(pack) => uncached("application/x-git-upload-pack-result", pack),
-                Err(error) => plain(&transport_error(error)),
-            }));
-    }
+    let (backend, body) = (backend.clone(), unpacked_body(visit.request)?);
+    visit.answer.deferred =
+        Some(Box::new(move || match backend.fetch(protocol, &objects, &refs, &body) {
+            Ok(pack) => uncached("application/x-git-upload-pack-result", pack),
+            Err(error) => plain(&transport_error(error)),
+        }));
     Ok(())
 }
 

@@ -66,6 +66,14 @@ pub struct FieldEntry {
 }
 
 impl FieldValue {
+    /// Whether this is the value, or one of its options.
+    pub(super) fn has(&self, wanted: &str) -> bool {
+        match self {
+            Self::Number(number) => wanted.parse() == Ok(*number),
+            _ => self.names().iter().any(|name| name.eq_ignore_ascii_case(wanted)),
+        }
+    }
+
     pub fn names(&self) -> &[String] {
         match self {
             Self::Number(_) => &[],
@@ -85,6 +93,11 @@ impl fmt::Display for FieldValue {
 }
 
 impl IssueField {
+    /// As filters name it.
+    pub fn slug(&self) -> String {
+        self.name.to_lowercase().replace(' ', "-")
+    }
+
     pub fn options_in<'f>(&'f self, value: &FieldValue) -> Vec<&'f IssueFieldOption> {
         self.options.iter().filter(|option| value.names().contains(&option.name)).collect()
     }

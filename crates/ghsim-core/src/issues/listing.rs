@@ -20,6 +20,8 @@ pub struct IssueFilter {
     pub subscriber: Option<Id>,
     pub milestone: Option<Wanted<Number>>,
     pub issue_type: Option<Wanted<Id>>,
+    /// Issue fields, and the value or one of the options that each must have.
+    pub fields: Vec<(Id, String)>,
     /// Updated then or later.
     pub since: Option<Time>,
 }
@@ -85,6 +87,9 @@ impl IssueFilter {
             && self.mentioned.is_none_or(|user| issue.mentions(user))
             && self.milestone.is_none_or(|wanted| wanted.admits(issue.milestone.as_slice()))
             && self.issue_type.is_none_or(|wanted| wanted.admits(issue.issue_type.as_slice()))
+            && self.fields.iter().all(|(field, wanted)| {
+                issue.fields.get(field).is_some_and(|entry| entry.value.has(wanted))
+            })
             && self.since.is_none_or(|since| issue.post.updated >= since)
     }
 

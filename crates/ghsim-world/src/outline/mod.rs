@@ -34,6 +34,8 @@ pub struct Outline {
     pub tokens: ByName<String>,
     pub webhooks: Vec<String>,
     pub faults: Vec<String>,
+    /// Their titles, by `owner/number`.
+    pub projects: ByName<String>,
     pub repos: ByName<RepoOutline>,
 }
 
@@ -113,6 +115,14 @@ impl Seed {
                 .map(|token| (token.name.clone(), describe_token(world, token)))
                 .collect(),
             webhooks: world.hooks.values().map(|hook| hook.config.url.clone()).collect(),
+            projects: world
+                .projects
+                .by_id
+                .values()
+                .map(|own| {
+                    (format!("{}/{}", login(world, own.owner), own.number), own.title.clone())
+                })
+                .collect(),
             faults: self.setup.faults.iter().map(|fault| fault.matches.to_string()).collect(),
             repos: world
                 .repos

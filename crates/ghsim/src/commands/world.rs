@@ -157,6 +157,10 @@ fn show(outline: &Outline) -> String {
                 "tokens",
                 listed(outline.tokens.iter().map(|(name, kind)| format!("{name} ({kind})"))),
             ),
+            (
+                "projects",
+                listed(outline.projects.iter().map(|(name, title)| format!("{name}: {title}"))),
+            ),
             ("webhooks", listed(&outline.webhooks)),
             ("faults", listed(&outline.faults)),
         ],

@@ -1,16 +1,66 @@
 //! Issue fields and their values.
 
 use ghsim_core::{
-    Id,
+    Id, World,
     issues::{DataType, FieldEntry, FieldValue, IssueField, IssueFieldOption},
 };
 use ghsim_graphql::{Field, Record, Value};
+use serde::Deserialize;
 
 use super::constant;
 use crate::{
     graph::{Graph, Order, Result},
     node_id::Kind,
 };
+
+/// An entry of a list's `filterBy`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct FieldFilter {
+    field_id: Option<String>,
+    field_name: Option<String>,
+    text_value: Option<String>,
+    date_value: Option<String>,
+    number_value: Option<f64>,
+    single_select_option_id: Option<String>,
+    single_select_option_value: Option<String>,
+    multi_select_option_ids: Option<Vec<String>>,
+    multi_select_option_values: Option<Vec<String>>,
+}
+
+impl FieldFilter {
+    /// A field or an option that the owner lacks becomes one that no issue has.
+    pub(super) fn wanted(self, world: &World, owner: Id) -> Vec<(Id, String)> {
+        let is_named = |sent: &String, kind: Kind, id| *sent == kind.id_in(owner, id).to_string();
+        let by_id = self.field_id.and_then(|sent| {
+            world
+                .issue_fields_of(owner)
+                .iter()
+                .find(|own| is_named(&sent, Kind::IssueField, own.id))
+        });
+        let Some(own) = by_id.or_else(|| world.issue_field_named(owner, self.field_name.as_ref()?))
+        else {
+            return vec![(0, String::new())];
+        };
+        let ids =
+            self.multi_select_option_ids.into_iter().flatten().chain(self.single_select_option_id);
+        let options = ids.map(|sent| {
+            let found =
+                own.options.iter().find(|one| is_named(&sent, Kind::IssueFieldOption, one.id));
+            found.map_or(sent, |one| one.name.clone())
+        });
+        let number = self.number_value.map(|number| number.to_string());
+        let texts = [self.text_value, self.date_value, number, self.single_select_option_value];
+        let names = self.multi_select_option_values.into_iter().flatten();
+        texts
+            .into_iter()
+            .flatten()
+            .chain(names)
+            .chain(options)
+            .map(|value| (own.id, value))
+            .collect()
+    }
+}
 
 impl<'w> Graph<'w> {
     pub(in crate::graph) fn issue_fields(self, owner: Id, field: &Field) -> Result<Value<'w>> {

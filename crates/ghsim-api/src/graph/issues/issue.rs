@@ -114,6 +114,8 @@ impl<'w> Node<'w> for IssueNode<'w> {
         let Self { graph, repo, issue } = *self;
         let (world, id) = (graph.world(), issue.post.id);
         let may = |role| graph.tx.may_on_issue(repo.id, issue.number, role);
+        let is_subscribed =
+            || graph.tx.actor.account.is_some_and(|me| repo.is_subscribed(issue, me));
         let body_path = || format!("{}#issue-{id}", issue.web_path(repo));
         Ok(match field.name() {
             "id" => Kind::Issue.id_in(repo.id, id).into(),
@@ -174,6 +176,13 @@ impl<'w> Node<'w> for IssueNode<'w> {
             "trackedIssues" | "trackedInIssues" => field.empty_connection()?,
             "trackedIssuesCount" => {
                 field.arg::<Option<Vec<Option<String>>>>("states").map(|_| 0)?.into()
+            }
+            "timeline" => graph.old_timeline(repo, issue, field)?,
+            "viewerThreadSubscriptionStatus" => {
+                if is_subscribed() { "SUBSCRIBED_TO_THREAD" } else { "NONE" }.into()
+            }
+            "viewerThreadSubscriptionFormAction" => {
+                if is_subscribed() { "UNSUBSCRIBE" } else { "SUBSCRIBE" }.into()
             }
             "status" => Value::Null,
             "viewerCanSetStatus" => false.into(),

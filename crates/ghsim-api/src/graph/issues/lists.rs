@@ -10,7 +10,7 @@ use ghsim_graphql::{Field, Value};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::constant;
+use super::{constant, field::FieldFilter};
 use crate::{
     graph::{Graph, Node, Order, Result},
     node_id::Kind,
@@ -21,6 +21,7 @@ use crate::{
 struct Filters {
     assignee: Option<String>,
     created_by: Option<String>,
+    issue_field_values: Option<Vec<FieldFilter>>,
     labels: Option<Vec<String>>,
     mentioned: Option<String>,
     milestone: Option<String>,
@@ -119,7 +120,9 @@ impl<'w> Graph<'w> {
         let issue_type = wanted(by.r#type, |name| {
             world.issue_type_named(repo.owner, name).map_or(0, |known| known.id)
         })?;
+        let fields = by.issue_field_values.into_iter().flatten();
         Ok(IssueFilter {
+            fields: fields.flat_map(|own| own.wanted(world, repo.owner)).collect(),
             open: (open != closed).then_some(open),
             without_pulls: true,
             labels: labels.filter(|names| !names.is_empty()).chain(scope.labels).collect(),

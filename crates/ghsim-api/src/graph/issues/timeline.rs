@@ -18,6 +18,10 @@ use crate::{
     node_id::Kind,
 };
 
+const OLD_ITEMS: &str = "AssignedEvent ClosedEvent CrossReferencedEvent DemilestonedEvent IssueComment \
+    LabeledEvent LockedEvent MilestonedEvent ReferencedEvent RenamedTitleEvent ReopenedEvent SubscribedEvent \
+    TransferredEvent UnassignedEvent UnlabeledEvent UnlockedEvent";
+
 struct EventNode<'w> {
     graph: Graph<'w>,
     repo: &'w Repo,
@@ -98,6 +102,22 @@ impl<'w> Graph<'w> {
             other => type_of(other)?,
         };
         Some(EventNode { graph: self, repo, issue, event, type_name }.value())
+    }
+
+    /// The deprecated `Issue.timeline`, which has only the kinds of item of its day.
+    pub(super) fn old_timeline(
+        self,
+        repo: &'w Repo,
+        issue: &'w Issue,
+        field: &Field,
+    ) -> Result<Value<'w>> {
+        let since =
+            field.arg::<Option<String>>("since")?.and_then(|text| text.parse::<Timestamp>().ok());
+        let since = since.map(|since| self.read_time(since));
+        let recent = self.tx.timeline(repo, issue).into_iter().filter(|(at, _)| Some(*at) >= since);
+        let items = recent.filter_map(|(_, item)| self.timeline_item(repo, issue, item));
+        let is_old = |item: &Value| matches!(item, Value::Object(item) if OLD_ITEMS.split_whitespace().any(|name| name == item.type_name()));
+        Ok(field.connection(items.filter(is_old), |item| item)?)
     }
 
     fn timeline_item(

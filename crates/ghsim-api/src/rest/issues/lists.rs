@@ -43,6 +43,7 @@ pub(super) fn in_repo(call: &mut Call) -> Reply {
             .map(|name| call.tx.world.author_named(name).unwrap_or(NOBODY)),
         mentioned: call.query("mentioned").map(|login| user(login).unwrap_or(NOBODY)),
         issue_type: wanted_type(call, repo.owner)?,
+        fields: wanted_fields(call, repo.owner)?,
         ..common_filter(call)?
     };
     let (sort, descending) = order(call);
@@ -114,6 +115,21 @@ fn common_filter(call: &Call) -> Result<IssueFilter> {
         since: call.query_time("since")?,
         ..IssueFilter::default()
     })
+}
+
+/// From `priority:High,points:3`.
+fn wanted_fields(call: &Call, owner: Id) -> Result<Vec<(Id, String)>> {
+    let read = |pair: &str| {
+        let (slug, value) = pair.trim().split_once(':')?;
+        let mut fields = call.tx.world.issue_fields_of(owner).iter();
+        Some((fields.find(|field| field.slug() == slug.to_lowercase())?.id, value.to_owned()))
+    };
+    let pairs = call.query("issue_field_values").into_iter().flat_map(|all| all.split(','));
+    pairs
+        .map(|pair| {
+            read(pair).ok_or_else(|| Error::field("Issue", "issue_field_values", "invalid"))
+        })
+        .collect()
 }
 
 fn wanted_type(call: &Call, owner: Id) -> Result<Option<Wanted<Id>>> {

@@ -53,6 +53,27 @@ fn writers_add_replace_and_delete_values() {
 }
 
 #[test]
+fn lists_filter_by_values() {
+    let hub = tracker(&format!(
+        "{FIELDS}\n    issues: [{{fields: {{Priority: High, Points: 3}}}}, {{fields: {{Priority: High, Areas: [API, CLI]}}}}, Three]"
+    ));
+    let listed = |filter: &str| hub.get(&format!("{APP}/issues?issue_field_values={filter}"));
+    assert_eq!(listed("priority:high").each("", "number"), json!([2, 1]));
+    assert_eq!(listed("priority:High,points:3").each("", "number"), json!([1]));
+    listed("size:3").status(422);
+    let query = r#"query($by: IssueFieldValueFilter!) {repository(owner: "acme", name: "app") {
+        issues(first: 9, filterBy: {issueFieldValues: [$by]}) {nodes {number}}}}"#;
+    let points = hub.get("/orgs/acme/issue-fields").ok()[1]["node_id"].take();
+    for (by, expected) in [
+        (json!({"fieldName": "Areas", "multiSelectOptionValues": ["CLI"]}), json!([{"number": 2}])),
+        (json!({"fieldId": points, "numberValue": 3}), json!([{"number": 1}])),
+        (json!({"fieldName": "Size", "textValue": "3"}), json!([])),
+    ] {
+        assert_eq!(hub.data(query, json!({"by": by}))["repository"]["issues"]["nodes"], expected);
+    }
+}
+
+#[test]
 fn graphql_reads_and_sets_values() {
     let hub = tracker(&format!(
         "{FIELDS}\n    issues: [{{fields: {{Priority: Low, Areas: API, Notes: Hi}}}}]"

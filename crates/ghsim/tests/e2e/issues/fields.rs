@@ -227,3 +227,16 @@ fn templates_come_from_the_default_branch() {
     hub.get(&issue(1))
         .is(200, json!({"labels": [{"name": "bug"}], "assignees": [{"login": "bob"}]}));
 }
+
+#[test]
+fn the_old_timeline_leaves_out_newer_kinds_of_event() {
+    let hub = tracker("issues: [{type: Bug, labels: [bug], comments: [Hi]}]");
+    let fields = "timeline(first: 9) {nodes {__typename}} viewerThreadSubscriptionStatus viewerThreadSubscriptionFormAction";
+    assert_eq!(
+        select(&hub, 1, fields),
+        json!({
+            "timeline": {"nodes": [{"__typename": "LabeledEvent"}, {"__typename": "IssueComment"}]},
+            "viewerThreadSubscriptionStatus": "SUBSCRIBED_TO_THREAD", "viewerThreadSubscriptionFormAction": "UNSUBSCRIBE",
+        })
+    );
+}

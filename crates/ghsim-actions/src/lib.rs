@@ -15,4 +15,4 @@ mod trigger;
 mod uses;
 
 pub use runner::{HELD, equip};
-pub use uses::{Fetch, FetchError, Fetched, LOCK_FILE};
+pub use uses::{Contracts, Fetch, FetchError, Fetched, LOCK_FILE};

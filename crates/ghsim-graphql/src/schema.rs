@@ -1,5 +1,6 @@
 //! A loaded schema, and the questions that validation and execution ask of it.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use apollo_compiler::Name;
@@ -7,6 +8,8 @@ use apollo_compiler::ast::{FieldDefinition, OperationType};
 use apollo_compiler::collections::HashMap;
 use apollo_compiler::schema::{Component, ExtendedType, Implementers};
 use apollo_compiler::validation::Valid;
+
+use crate::deprecation::Notice;
 
 /// A GraphQL schema. Clones share it.
 #[derive(Clone)]
@@ -64,6 +67,32 @@ impl Schema {
             Some(ExtendedType::InputObject(ty)) => ty.fields.keys().map(Name::as_str).collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// Every name in the schema, and whether it is deprecated: `Type`, `Type.field`,
+    /// `Type.field(argument)` and `Enum.VALUE`.
+    pub fn members(&self) -> BTreeMap<String, bool> {
+        let mut members = BTreeMap::new();
+        for (name, ty) in self.definitions.types.iter().filter(|(_, ty)| !ty.is_built_in()) {
+            let mut add = |member: String, notice: Option<Notice>| {
+                members.insert(format!("{name}{member}"), notice.is_some());
+            };
+            add(String::new(), None);
+            for field in self.fields(name).into_iter().filter_map(|it| self.field(name, it)) {
+                add(format!(".{}", field.name), Notice::of(&field.directives));
+                for argument in &field.arguments {
+                    add(format!(".{}({})", field.name, argument.name), Notice::of_input(argument));
+                }
+            }
+            match ty {
+                ExtendedType::Enum(choices) => (choices.values.iter())
+                    .for_each(|(value, it)| add(format!(".{value}"), Notice::of(&it.directives))),
+                ExtendedType::InputObject(input) => (input.fields.iter())
+                    .for_each(|(field, it)| add(format!(".{field}"), Notice::of_input(it))),
+                _ => {}
+            }
+        }
+        members
     }
 
     pub(crate) fn get(&self, type_name: &str) -> Option<&ExtendedType> {

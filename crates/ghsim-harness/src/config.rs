@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::agent::{Harness, HarnessConfig};
-
-const FILE_NAMES: [&str; 2] = ["ghsim.yaml", "ghsim.yml"];
+use crate::{
+    agent::{Harness, HarnessConfig},
+    checking::CheckConfig,
+};
 
 /// What holds for a whole project. Each part of ghsim that has settings has a section here.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -19,14 +20,17 @@ pub struct Config {
     pub harness: Vec<Located<String>>,
     /// Further agents by name, and changes to `claude`, `codex`, `copilot` and `gemini`.
     pub harnesses: IndexMap<String, Located<HarnessConfig>>,
+    pub check: CheckConfig,
 }
 
 impl Config {
+    pub const FILE_NAMES: [&str; 2] = ["ghsim.yaml", "ghsim.yml"];
+
     /// The nearest one in or above this absolute folder, within its git repository.
     pub fn find(folder: &Path) -> Result<Self> {
         for folder in folder.ancestors() {
             if let Some(file) =
-                FILE_NAMES.iter().map(|name| folder.join(name)).find(|at| at.is_file())
+                Self::FILE_NAMES.iter().map(|name| folder.join(name)).find(|at| at.is_file())
             {
                 let here = std::env::current_dir().unwrap_or_default();
                 return Self::read(file.strip_prefix(here).unwrap_or(&file));

@@ -6,6 +6,7 @@
 //! [`mutate_case`] build on these. [`report`] turns results into text,
 //! and prints nothing.
 
+pub mod checking;
 pub mod pairing;
 pub mod rate;
 pub mod report;

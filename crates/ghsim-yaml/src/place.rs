@@ -25,6 +25,11 @@ impl Source {
     pub(crate) fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
         Arc::new(Self { path: path.into(), text, line_starts: OnceLock::new() })
     }
+
+    fn line_starts(&self) -> &[usize] {
+        let after_newlines = || self.text.match_indices('\n').map(|(at, _)| at + 1);
+        self.line_starts.get_or_init(|| [0].into_iter().chain(after_newlines()).collect())
+    }
 }
 
 /// A line counted from 1, and a column in characters counted from 0.
@@ -47,6 +52,28 @@ impl Place {
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let source = Source::new(path, String::new());
         Self { source, start: Position::default(), end: Position::default() }
+    }
+
+    /// Like [`Place::file`], with a text of any kind in which [`Place::span`] can point.
+    pub fn text(path: impl Into<PathBuf>, text: String) -> Self {
+        let source = Source::new(path, text);
+        Self { source, start: Position::default(), end: Position::default() }
+    }
+
+    /// These bytes of the same file.
+    pub fn span(&self, bytes: Range<usize>) -> Self {
+        let (text, starts) = (&self.source.text, self.source.line_starts());
+        let position = |offset: usize| {
+            let offset = text.floor_char_boundary(offset);
+            let line = starts.partition_point(|start| *start <= offset);
+            Position { line, column: text[starts[line - 1]..offset].chars().count() }
+        };
+        Self { source: self.source.clone(), start: position(bytes.start), end: position(bytes.end) }
+    }
+
+    /// The byte of the same file that is at this line and column, both counted from 1.
+    pub fn offset_of(&self, line: usize, column: usize) -> usize {
+        self.offset(Position { line, column: column.saturating_sub(1) })
     }
 
     pub fn source(&self) -> &Source {
@@ -88,18 +115,14 @@ impl Place {
     }
 
     /// The span in bytes.
-    pub(crate) fn bytes(&self) -> Range<usize> {
+    pub fn bytes(&self) -> Range<usize> {
         let start = self.offset(self.start);
         start..self.offset(self.end).max(start)
     }
 
     fn offset(&self, position: Position) -> usize {
         let text = &self.source.text;
-        let after_newlines = || text.match_indices('\n').map(|(at, _)| at + 1);
-        let starts = self
-            .source
-            .line_starts
-            .get_or_init(|| [0].into_iter().chain(after_newlines()).collect());
+        let starts = self.source.line_starts();
         let line_start = starts.get(position.line.saturating_sub(1)).copied().unwrap_or(text.len());
         let line = text[line_start..].lines().next().unwrap_or_default();
         line_start + line.chars().take(position.column).map(char::len_utf8).sum::<usize>()

@@ -163,7 +163,11 @@ fn used_by(world: &World, source: &Source, path: &str) -> Vec<Uses> {
     found
 }
 
-fn download(name: &str, git_ref: &str, pinned: Option<Oid>) -> Result<(Oid, bool), FetchError> {
+pub(super) fn download(
+    name: &str,
+    git_ref: &str,
+    pinned: Option<Oid>,
+) -> Result<(Oid, bool), FetchError> {
     if let Some(sha) = pinned.filter(|sha| store(*sha).is_ok_and(|folder| folder.is_dir())) {
         return Ok((sha, false));
     }

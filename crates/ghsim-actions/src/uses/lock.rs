@@ -19,6 +19,9 @@ pub(super) struct Lock {
     version: u32,
     /// The commit of each `owner/repo@ref`, with the repository in lower case.
     pub actions: BTreeMap<String, Oid>,
+    /// The same for the actions that `ghsim check` reads, and runs do not use.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub checked: BTreeMap<String, Oid>,
     #[serde(skip)]
     pub path: PathBuf,
 }
@@ -32,6 +35,7 @@ impl Lock {
             return Ok(Self {
                 version: VERSION,
                 actions: BTreeMap::new(),
+                checked: BTreeMap::new(),
                 path: folder.join(LOCK_FILE),
             });
         };

@@ -1,5 +1,6 @@
-//! What a `uses:` comes to. No test downloads anything: only `ghsim actions fetch` does.
+//! What a `uses:` comes to. No test downloads anything: only the user's fetch does.
 
+mod contracts;
 mod fetch;
 mod lock;
 
@@ -13,6 +14,7 @@ use globset::GlobBuilder;
 
 use self::lock::Lock;
 pub use self::{
+    contracts::Contracts,
     fetch::{Fetch, FetchError, Fetched},
     lock::LOCK_FILE,
 };

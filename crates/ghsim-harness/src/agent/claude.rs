@@ -5,7 +5,7 @@ use std::io;
 use serde_json::{Value, json};
 
 use super::{
-    Cli, Launch, Run, Transcript, text, total,
+    Cli, Launch, Run, Transcript, WithoutKey, text, total,
     transcript::{Deeds, ToolNames},
 };
 
@@ -18,6 +18,11 @@ pub(super) const CLI: Cli = Cli {
     scripted_model: None,
     hosts: &["api.anthropic.com", "platform.claude.com"],
     url_variables: &["ANTHROPIC_BASE_URL"],
+    without_key: Some(WithoutKey {
+        says: "Not logged in",
+        strictly: &[],
+        settings: Some(settings),
+    }),
     launch,
     read,
 };
@@ -35,6 +40,11 @@ const LOCAL_TOOLS: &str =
 const COUNTS: [&str; 4] =
     ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
+/// Its sandbox would cut commands off from the simulator.
+fn settings() -> Value {
+    json!({"sandbox": {"enabled": false}})
+}
+
 fn launch(launch: &mut Launch) -> io::Result<()> {
     launch.stdin = Some(launch.prompt);
     launch.name_model();
@@ -51,8 +61,7 @@ fn launch(launch: &mut Launch) -> io::Result<()> {
         "--strict-mcp-config",
         "--no-session-persistence",
     ]);
-    // Its sandbox would cut commands off from the simulator.
-    command.args(["--settings", r#"{"sandbox":{"enabled":false}}"#]);
+    command.arg("--settings").arg(settings().to_string());
     command.args(["--tools", LOCAL_TOOLS, "--allowedTools", LOCAL_TOOLS]);
     command.args(["--permission-mode", "dontAsk"]);
     command.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1").env("DISABLE_AUTOUPDATER", "1");

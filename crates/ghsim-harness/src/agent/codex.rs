@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Cli, Launch, Run, Transcript, text, total, transcript::Deeds};
+use super::{Cli, Launch, Run, Transcript, WithoutKey, text, total, transcript::Deeds};
 
 pub(super) const CLI: Cli = Cli {
     name: "codex",
@@ -13,6 +13,11 @@ pub(super) const CLI: Cli = Cli {
     scripted_model: None,
     hosts: &["api.openai.com", "auth.openai.com", "chatgpt.com"],
     url_variables: &["OPENAI_BASE_URL"],
+    without_key: Some(WithoutKey {
+        says: "Not logged in",
+        strictly: &["--strict-config"],
+        settings: None,
+    }),
     launch,
     read,
 };

@@ -5,7 +5,7 @@ use std::{fs, io};
 use serde_json::{Value, json};
 
 use super::{
-    BY_PATH, Cli, Launch, Run, Transcript, text, total,
+    BY_PATH, Cli, Launch, Run, Transcript, WithoutKey, text, total,
     transcript::{Deeds, ToolNames},
 };
 use crate::model::KEY;
@@ -19,6 +19,11 @@ pub(super) const CLI: Cli = Cli {
     scripted_model: Some("gpt-4.1"),
     hosts: &[],
     url_variables: &["COPILOT_PROVIDER_BASE_URL"],
+    without_key: Some(WithoutKey {
+        says: "No authentication information found",
+        strictly: &[],
+        settings: None,
+    }),
     launch,
     read,
 };

@@ -3,10 +3,10 @@
 use std::{fs, io, path::Path};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
-    BY_PATH, Cli, Launch, Run, Transcript, text, total,
+    BY_PATH, Cli, Launch, Run, Transcript, WithoutKey, text, total,
     transcript::{Deeds, ToolNames},
 };
 
@@ -25,6 +25,11 @@ pub(super) const CLI: Cli = Cli {
         "www.googleapis.com",
     ],
     url_variables: &["GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"],
+    without_key: Some(WithoutKey {
+        says: "Please set an Auth method",
+        strictly: &[],
+        settings: Some(settings),
+    }),
     launch,
     read,
 };
@@ -42,15 +47,18 @@ decision = "deny"
 priority = 999
 "#;
 
+fn settings() -> Value {
+    json!({
+        "general": {"enableAutoUpdate": false, "maxAttempts": 1},
+        "privacy": {"usageStatisticsEnabled": false},
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+    })
+}
+
 fn launch(launch: &mut Launch) -> io::Result<()> {
     log_git_in(launch);
     if let Some(home) = launch.variable("HOME").filter(|_| launch.scripted.is_some()) {
-        let settings = json!({
-            "general": {"enableAutoUpdate": false, "maxAttempts": 1},
-            "privacy": {"usageStatisticsEnabled": false},
-            "security": {"auth": {"selectedType": "gemini-api-key"}},
-        });
-        write_new(&Path::new(&home).join(".gemini/settings.json"), &settings.to_string())?;
+        write_new(&Path::new(&home).join(".gemini/settings.json"), &settings().to_string())?;
     }
     let policy = launch.scratch.join("policy.toml");
     fs::write(&policy, POLICY)?;

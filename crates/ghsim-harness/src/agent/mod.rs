@@ -5,6 +5,7 @@ mod claude;
 mod codex;
 mod copilot;
 mod gemini;
+mod keyless;
 mod other;
 pub(crate) mod relay;
 pub(crate) mod skills;
@@ -27,6 +28,7 @@ use serde_json::Value;
 
 pub use choice::AgentOptions;
 pub(crate) use choice::Casting;
+use keyless::WithoutKey;
 pub(crate) use transcript::Transcript;
 pub use transcript::{AgentRecord, AgentUse};
 
@@ -52,6 +54,7 @@ struct Cli {
     hosts: &'static [&'static str],
     /// Variables by which a user leads it to another provider.
     url_variables: &'static [&'static str],
+    without_key: Option<WithoutKey>,
     launch: fn(&mut Launch) -> io::Result<()>,
     read: fn(&Run) -> Transcript,
 }
@@ -165,7 +168,7 @@ impl Harness {
 
     /// The program and its first arguments. A word that starts with `./` or `../` is a path from
     /// `ghsim.yaml`, since the command runs in the workspace.
-    pub(crate) fn program(&self) -> Vec<OsString> {
+    pub fn program(&self) -> Vec<OsString> {
         if self.config.command.is_empty() {
             return vec![self.cli.name.into()];
         }

@@ -19,6 +19,7 @@ pub(super) const CLI: Cli = Cli {
     scripted_model: None,
     hosts: &[],
     url_variables: &[],
+    without_key: None,
     launch,
     read,
 };

@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use ghsim_workflow::{Annotation, AnnotationLevel};
+
 use super::{CaseResult, Summary, screen::plain_account};
 use crate::Verdict;
 
@@ -17,18 +19,7 @@ fn annotation(result: &CaseResult, root: Option<&Path>) -> String {
         let (file, root) = (Path::new(file).canonicalize().ok()?, root.canonicalize().ok()?);
         Some(file.strip_prefix(root).ok()?.display().to_string())
     });
-    format!(
-        "::error file={},line={line},title={}::{}\n",
-        property(from_root.as_ref().unwrap_or(file)),
-        property(&format!("{}: {}", result.verdict, result.id.title())),
-        data(&plain_account(result)),
-    )
-}
-
-fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
-}
-
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+    let title = format!("{}: {}", result.verdict, result.id.title());
+    let file = from_root.as_ref().unwrap_or(file);
+    Annotation::command(AnnotationLevel::Error, file, line, &title, &plain_account(result))
 }

@@ -62,8 +62,9 @@ impl Isolation {
         Ok(TcpSocket::from_std_stream(made.into()))
     }
 
+    /// Makes the command start inside.
     #[allow(unsafe_code)]
-    pub(crate) fn confine(self: Arc<Self>, command: &mut Command) {
+    pub fn confine(self: Arc<Self>, command: &mut Command) {
         let enter = move || self.join().and_then(|()| cover(&self.covers));
         // SAFETY: the closure makes system calls on what was prepared before, and takes no lock.
         unsafe { command.pre_exec(enter) };

@@ -24,7 +24,7 @@ impl Isolation {
         match *self {}
     }
 
-    pub(crate) fn confine(self: Arc<Self>, _command: &mut Command) {
+    pub fn confine(self: Arc<Self>, _command: &mut Command) {
         match *self {}
     }
 }

@@ -51,6 +51,27 @@ pub struct Annotation {
     pub end_column: Option<u32>,
 }
 
+impl Annotation {
+    /// The line that a step prints to make such an annotation, with its ending.
+    pub fn command(
+        level: AnnotationLevel,
+        file: &str,
+        line: usize,
+        title: &str,
+        message: &str,
+    ) -> String {
+        let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+        let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+        let name = match level {
+            AnnotationLevel::Notice => "notice",
+            AnnotationLevel::Warning => "warning",
+            AnnotationLevel::Error => "error",
+        };
+        let (file, title) = (property(file), property(title));
+        format!("::{name} file={file},line={line},title={title}::{}\n", data(message))
+    }
+}
+
 /// Finds the commands in one step's output.
 #[derive(Debug, Default)]
 pub struct CommandReader {

@@ -17,8 +17,8 @@ pub(crate) struct Args {
 enum Command {
     /// Download the actions that a world's workflows use, and pin them in ghsim.lock
     ///
-    /// This is the only command that downloads an action. It runs your git against the real GitHub,
-    /// and keeps the files in ~/.cache/ghsim, or in GH_SIM_CACHE.
+    /// No test downloads an action. This runs your git against the real GitHub, and keeps the files
+    /// in ~/.cache/ghsim, or in GH_SIM_CACHE.
     Fetch(FetchArgs),
 }
 

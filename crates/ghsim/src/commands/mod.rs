@@ -1,6 +1,7 @@
 //! A file a command: its `Args`, whose comments are its help, and `run(Args) -> Result<Exit>`.
 
 mod actions;
+mod check;
 mod completions;
 mod coverage;
 mod doctor;
@@ -61,6 +62,12 @@ pub(crate) enum Command {
     Sweep(sweep::Args),
     /// Find the wrong outcomes that a scenario's expectations would let pass
     Mutate(mutate::Args),
+    /// Check sources against GitHub's contracts without running them
+    ///
+    /// Finds the GraphQL documents, gh calls and `uses:` in scripts, workflows and Markdown, and reports
+    /// each name that its owner lacks or deprecates. The CLIs that ghsim.yaml lists are started, with
+    /// no key and no network.
+    Check(check::Args),
     /// Reprint, merge or publish finished runs
     Report(report::Args),
     /// Tell what is installed, and prove that each coding agent can work in a world
@@ -89,6 +96,7 @@ impl Command {
             Self::Sweep(args) => sweep::run(args),
             Self::Mutate(args) => mutate::run(args),
             Self::Report(args) => report::run(args),
+            Self::Check(args) => check::run(args),
             Self::Doctor(args) => doctor::run(args),
             Self::Completions(args) => completions::run(args),
         }

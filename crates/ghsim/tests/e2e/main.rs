@@ -7,6 +7,7 @@
 mod support;
 
 mod alerts;
+mod check;
 mod checks;
 mod children;
 mod discussions;

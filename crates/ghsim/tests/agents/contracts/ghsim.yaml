@@ -1,0 +1,2 @@
+check:
+  clis: {claude: {}, codex: {}, copilot: {}, gemini: {}}

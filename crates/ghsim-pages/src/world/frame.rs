@@ -15,6 +15,7 @@ pub(super) enum Tab {
     Code,
     Issues,
     Pulls,
+    Discussions,
     Actions,
     Releases,
 }
@@ -65,12 +66,14 @@ fn repo_tabs(repo: &Repo, current: Option<Tab>) -> Markup {
         (Tab::Code, Icon::Code, "Code", "", 0),
         (Tab::Issues, Icon::Issue, "Issues", "/issues", issues),
         (Tab::Pulls, Icon::Pull, "Pulls", "/pulls", pulls),
+        (Tab::Discussions, Icon::Comment, "Discussions", "/discussions", 0),
         (Tab::Actions, Icon::Play, "Actions", "/actions", 0),
         (Tab::Releases, Icon::Tag, "Releases", "/releases", 0),
     ];
+    let is_on = |tab| tab != Tab::Discussions || repo.settings.has_discussions;
     html! {
         nav.bar.tabs aria-label="Repository" {
-            @for (tab, icon, name, path, count) in tabs {
+            @for (tab, icon, name, path, count) in tabs.into_iter().filter(|it| is_on(it.0)) {
                 (tab_link(&format!("/{}{path}", repo.full_name), icon, name, count, Some(tab) == current))
             }
         }

@@ -8,6 +8,7 @@ mod checks;
 mod code;
 mod commits;
 mod conversation;
+mod discussions;
 mod events;
 mod frame;
 mod gate;

@@ -76,7 +76,9 @@ impl Context for Prose<'_> {
         }
         let (name, number) = word.split_once('#')?;
         let repo = if name.is_empty() { self.repo } else { self.view.repo_named(name)? };
-        Some(repo.issue(number.parse().ok()?).ok()?.web_path(repo))
+        let number = number.parse().ok()?;
+        let issue = repo.issue(number).map(|issue| issue.web_path(repo));
+        issue.or_else(|_| repo.discussion(number).map(|it| it.web_path(repo))).ok()
     }
 
     fn image(&self, written: &str) -> Option<String> {

@@ -3,7 +3,7 @@
 use ghsim_core::{issues::Gone, repos::Repo};
 
 use super::{
-    actions, calls, checks, code, commits, conversation, frame,
+    actions, calls, checks, code, commits, conversation, discussions, frame,
     gate::{Content, OWN_FOLDER},
     home, issues, pull, releases,
     view::{View, escaped},
@@ -48,6 +48,10 @@ fn in_repo(view: &View, repo: &Repo, parts: &[&str]) -> Option<Content> {
 
         ["issues" | "pulls"] => Some(issues::list(view, repo, parts == ["pulls"])),
         ["issues" | "pull", number, ref tab @ ..] => numbered(view, repo, number, tab),
+        ["discussions"] => Some(discussions::list(view, repo)),
+        ["discussions", number] => {
+            Some(discussions::one(view, repo, repo.discussion(number.parse().ok()?).ok()?))
+        }
         ["labels"] => Some(issues::labels(view, repo)),
         ["labels", ref name @ ..] => Some(Content::Redirect(format!(
             "/{}/issues?label={}",

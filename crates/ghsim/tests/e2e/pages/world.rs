@@ -28,6 +28,10 @@ fn every_html_url_leads_to_a_page_and_its_fragment() {
     let mut urls = BTreeSet::new();
     lists.split_whitespace().for_each(|path| html_urls(&read(path), &mut urls));
     html_urls(&site.api().get(&site.at("/orgs/acme/teams")).ok(), &mut urls);
+    let query = r#"{repository(owner: "acme", name: "docs") {
+        discussion(number: 1) {html_url: url comments(first: 1) {nodes {html_url: url}}}}}"#;
+    html_urls(&site.api().post(&site.at("/graphql"), json!({"query": query})).ok(), &mut urls);
+    assert!(urls.iter().any(|url| url.contains("#discussioncomment-")), "{urls:#?}");
     assert!(urls.len() > 35, "{urls:#?}");
 
     let mut wrong = Vec::new();
@@ -66,7 +70,12 @@ fn every_link_of_every_page_leads_somewhere() {
 #[test]
 fn pages_show_what_the_world_holds() {
     let site = Site::start(WORLD);
-    let pages: [(&str, &[&str]); 6] = [
+    let pages: [(&str, &[&str]); 8] = [
+        (
+            "/acme/docs/discussions/1",
+            &[">answered<", "replied", "href=\"/acme/docs/discussions/2\">#2"],
+        ),
+        ("/acme/docs/discussions/2", &["Thirty", "1 vote<", "width:100%"]),
         ("/acme/app", &["<h1>Pager</h1>", "href=\"/acme/app/blob/main/src/pager.py\">the source"]),
         (
             "/acme/app/issues/1",
@@ -165,6 +174,7 @@ fn users_text_stays_text_in_a_worlds_pages() {
             "files": {"README.md": body, &file: body, "page.html": text},
             "commits": [{"message": format!("{text}\n\n{text}"), "files": {"a.txt": text}}],
             "labels": [{"name": short, "description": short}],
+            "discussions": [{"number": 9, "title": text, "body": body, "poll": {"question": text, "options": {short: [], "No": []}}}],
             "milestones": [{"title": text, "description": body}],
             "releases": [{"tag": "v1", "target": "main", "name": text, "body": body}],
             "issues": [{"title": text, "body": body, "labels": [short], "comments": [{"body": body, "minimized": "spam"}]}],

@@ -5,7 +5,15 @@ orgs: {acme: {members: {alice: admin, bob: member}, teams: {core: [alice]}}}
 apps: {coverage: {permissions: {checks: write}, installed: [acme]}}
 markers: {lease: "<!-- agent:lease {{value}} -->"}
 repos:
-  acme/docs: {private: true, description: The manual}
+  acme/docs:
+    private: true
+    description: The manual
+    discussions:
+      - title: How do I change the size?
+        author: bob
+        created: -5d
+        comments: [{body: "Pass `size`, and see #2.", author: alice, answer: true, replies: [{body: Thanks, author: bob}]}]
+      - {title: Which default?, created: -2d, poll: {options: {Thirty: [bob], Fifty: []}}}
   acme/app:
     description: Pages through long lists, one screen at a time
     collaborators: {bob: write}

@@ -165,6 +165,10 @@ pub(super) fn audit(
     };
     if checked.is_ok() && (status.is_success() || status.as_u16() == 302) {
         audit::note("rest", operation.id);
+        // Two operations share this URL, and the router can name only one.
+        if operation.id == "repos/compare-commits-with-basehead" && request.path.contains("...") {
+            audit::note("rest", "repos/compare-commits");
+        }
     }
     let problems = checked.err()?.join("; ");
     let message = format!(

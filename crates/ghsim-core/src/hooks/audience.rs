@@ -32,6 +32,7 @@ const APP_EVENTS: &[(Permission, &[&str])] = &[
         &["issue_comment", "issue_dependencies", "issues", "milestone", "sub_issues"],
     ),
     (Permission::Members, &["member"]),
+    (Permission::MergeQueues, &["merge_group"]),
     (Permission::Metadata, &["label", "public", "repository", "star", "watch"]),
     (
         Permission::PullRequests,

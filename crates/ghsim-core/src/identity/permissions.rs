@@ -129,6 +129,7 @@ impl Permission {
         matches!(
             self,
             Actions
+                | Attestations
                 | Checks
                 | Contents
                 | Deployments

@@ -96,6 +96,9 @@ pub enum PullHappening {
         reason: String,
     },
     Enqueued,
+    Deployed {
+        deployment: Id,
+    },
     /// With the commit of its merge group, if it had one.
     Dequeued {
         reason: Removal,
@@ -131,6 +134,7 @@ impl PullHappening {
             Self::AutoMergeEnabled(MergeMethod::Squash) => "auto_squash_enabled",
             Self::AutoMergeEnabled(MergeMethod::Rebase) => "auto_rebase_enabled",
             Self::AutoMergeDisabled { .. } => "auto_merge_disabled",
+            Self::Deployed { .. } => "deployed",
             Self::Enqueued => "added_to_merge_queue",
             Self::Dequeued { .. } => "removed_from_merge_queue",
             Self::ReviewRequested(_) => "review_requested",

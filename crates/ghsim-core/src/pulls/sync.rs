@@ -6,15 +6,14 @@ use super::{Pull, PullAction, PullHappening};
 use crate::{
     Change, Id, Number, Result, Tx, World,
     identity::{AccountKind, Role},
-    issues::{Happening, IssueAction, IssueChange},
+    issues::{Happening, IssueAction, IssueChange, TimelineEvent},
     lag::Work,
-    repos::{RefChange, RefUpdate, Repo, RepoChange},
+    repos::{DeploymentChange, RefChange, RefUpdate, Repo, RepoChange},
 };
 
 pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
     match change {
         Change::Ref(RefChange::Pushed(update)) => {
-            tx.note_activity(repo, update)?;
             tx.follow_push(repo, update)?;
             tx.run_queues(repo)
         }
@@ -32,6 +31,7 @@ pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         Change::Repo(
             RepoChange::Created | RepoChange::Renamed { .. } | RepoChange::Transferred { .. },
         ) => tx.inherit_rulesets(repo),
+        Change::Deployment(DeploymentChange::Created { id }) => tx.follow_deployment(repo, *id),
         Change::Repo(RepoChange::Forked { fork }) => tx.inherit_rulesets(*fork),
         _ => Ok(()),
     }
@@ -90,6 +90,35 @@ impl Tx {
         }
         self.cancel_auto_merge(repo, number, "Pull request was closed")?;
         self.run_queues(repo)
+    }
+
+    /// A deployment that is deleted leaves the timelines too.
+    pub(crate) fn forget_deployment(&mut self, repo: Id, deployment: Id) -> Result<()> {
+        let is_it = |event: &TimelineEvent| matches!(event.what, Happening::Pull(PullHappening::Deployed { deployment: own }) if own == deployment);
+        let stored = self.world.repo(repo)?;
+        let issues =
+            stored.pulls.by_number.values().filter_map(|pull| stored.issue(pull.number).ok());
+        let numbers: Vec<_> = issues
+            .filter(|issue| issue.timeline.iter().any(is_it))
+            .map(|issue| issue.number)
+            .collect();
+        for number in numbers {
+            self.issue_mut(repo, number)?.timeline.retain(|event| !is_it(event));
+        }
+        Ok(())
+    }
+
+    fn follow_deployment(&mut self, repo: Id, deployment: Id) -> Result<()> {
+        let stored = self.world.repo(repo)?;
+        let sha = stored.deployment(deployment)?.sha;
+        let numbers: Vec<_> = stored
+            .open_pulls()
+            .filter(|pull| pull.head.sha == sha)
+            .map(|pull| pull.number)
+            .collect();
+        numbers.into_iter().try_for_each(|number| {
+            self.record_pull(repo, number, PullHappening::Deployed { deployment })
+        })
     }
 
     fn follow_push(&mut self, pushed: Id, update: &RefUpdate) -> Result<()> {

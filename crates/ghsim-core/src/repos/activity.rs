@@ -33,7 +33,7 @@ pub enum ActivityKind {
 }
 
 impl Tx {
-    pub(crate) fn note_activity(&mut self, repo: Id, update: &RefUpdate) -> Result<()> {
+    pub(super) fn note_activity(&mut self, repo: Id, update: &RefUpdate) -> Result<()> {
         let RefUpdate { name, before, after, forced } = update.clone();
         let kind = match (before, after) {
             _ if update.branch().is_none() => return Ok(()),

@@ -215,6 +215,7 @@ impl Tx {
                 "We cannot delete an active deployment unless it is the only deployment in a given environment.",
             ));
         }
+        self.forget_deployment(repo, id)?;
         self.emit(repo, DeploymentChange::Deleted { environment: deleted.environment().into() })
     }
 

@@ -122,6 +122,7 @@ impl License {
             "BSL-1.0" => [FREE, "include-copyright--source", AS_IS],
             "CC0-1.0" => [FREE, "", "liability trademark-use patent-use warranty"],
             "Unlicense" => [FREE, "", AS_IS],
+            "NOASSERTION" => [""; 3],
             _ => [FREE, "include-copyright", AS_IS],
         }
     }

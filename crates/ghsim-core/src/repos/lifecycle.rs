@@ -30,7 +30,11 @@ impl Tx {
         self.require_write(
             repo,
             Permission::Administration,
-            if needs_admin { Role::Admin } else { Role::Maintain },
+            if needs_admin || before.security_and_analysis != settings.security_and_analysis {
+                Role::Admin
+            } else {
+                Role::Maintain
+            },
         )?;
         if before == settings {
             return Ok(());

@@ -63,7 +63,7 @@ pub use pages::Pages;
 pub use properties::PropertyValue;
 pub(crate) use refs::version_key;
 pub use refs::{RefChange, RefUpdate, branch_ref, is_hidden_ref, tag_ref};
-pub use settings::{CommitMessage, CommitTitle, Settings};
+pub use settings::{CommitMessage, CommitTitle, SecurityFeature, Settings, Switch, SwitchStatus};
 pub use submodules::{Submodule, submodules};
 pub use survey::{Survey, files_in};
 

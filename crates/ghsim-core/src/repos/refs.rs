@@ -256,6 +256,7 @@ impl Tx {
             _ => None,
         };
         let lost_tag = update.tag().filter(|_| update.after.is_none()).map(String::from);
+        self.note_activity(repo, &update)?;
         self.emit(repo, RefChange::Pushed(update))?;
         lost_tag.map_or(Ok(()), |tag| self.untag_release(repo, &tag))?;
         notice.map_or(Ok(()), |notice| self.in_consequence(self.me()?, |tx| tx.emit(repo, notice)))

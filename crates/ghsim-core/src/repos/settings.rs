@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
@@ -36,6 +38,8 @@ pub struct Settings {
     pub squash_merge_commit_title: CommitTitle,
     pub squash_merge_commit_message: CommitMessage,
     pub web_commit_signoff_required: bool,
+    /// By feature, such as `secret_scanning`. They are switches only: nothing is scanned.
+    pub security_and_analysis: BTreeMap<SecurityFeature, Switch>,
     /// Whether `GITHUB_TOKEN` may create and approve pull requests.
     pub actions_can_create_pulls: bool,
     /// Whether a pull request that `GITHUB_TOKEN` opens or pushes to gets runs, held for approval.
@@ -73,6 +77,32 @@ pub enum CommitMessage {
     Blank,
 }
 
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum SecurityFeature {
+    AdvancedSecurity,
+    CodeSecurity,
+    SecretScanning,
+    SecretScanningPushProtection,
+    SecretScanningAiDetection,
+    SecretScanningNonProviderPatterns,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Switch {
+    pub status: SwitchStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SwitchStatus {
+    Enabled,
+    Disabled,
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -100,6 +130,7 @@ impl Default for Settings {
             squash_merge_commit_title: CommitTitle::CommitOrPrTitle,
             squash_merge_commit_message: CommitMessage::CommitMessages,
             web_commit_signoff_required: false,
+            security_and_analysis: BTreeMap::new(),
             actions_can_create_pulls: false,
             actions_pulls_start_runs: false,
             actions_enabled: true,

@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
+use super::rulesets::Ruleset;
 use super::secrets::{OrgVariable, Secret};
 use super::webhooks::Webhook;
 use super::{Named, Seeder, WorldFile};
@@ -40,9 +41,13 @@ pub(super) struct Org {
     #[serde(deserialize_with = "named_or_listed")]
     #[schemars(with = "NamedOrListed<Option<OrgRole>>")]
     members: Named<Option<OrgRole>>,
+    /// The members whom outsiders may know of.
+    public_members: Vec<Located<String>>,
     teams: Named<Short<Team>>,
     secrets: Named<Short<Secret>>,
     variables: Named<Short<OrgVariable>>,
+    /// They apply to all its repositories, unless `conditions` has a `repository_name`.
+    rulesets: Vec<Ruleset>,
     webhooks: Vec<Short<Webhook>>,
 }
 
@@ -147,6 +152,16 @@ impl Org {
             }
         }
         seeder.fill_org_vault(org, &self.secrets, &self.variables)?;
+        for login in &self.public_members {
+            let user = seeder.grantee(login)?;
+            if !seeder.tx.world.account(org).members.contains_key(&user) {
+                return Err(login
+                    .error(format!("`{login}` is not a member"))
+                    .with_hint("add them to `members` too"));
+            }
+            seeder.tx.world.identities.public_members.insert((org, user));
+        }
+        self.rulesets.iter().try_for_each(|ruleset| ruleset.seed_for_org(seeder, org))?;
         self.webhooks.iter().try_for_each(|hook| hook.seed(seeder, HookOwner::Org(org)))
     }
 }

@@ -5,8 +5,8 @@ use std::slice;
 
 use ghsim_core::Id;
 use ghsim_core::pulls::{
-    BypassActor, BypassKind, BypassMode, Conditions, Enforcement, RefNames, Rule, RulesetSpec,
-    RulesetTarget,
+    BypassActor, BypassKind, BypassMode, Conditions, Enforcement, RefNames, RepoNames, Rule,
+    RulesetSpec, RulesetTarget,
 };
 use ghsim_yaml::{Located, Place, Result, Short, Shorthand, deserialize_with};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -57,6 +57,13 @@ impl Ruleset {
                 .error("only a ruleset of an organization has a `repository_name`"));
         }
         self.blame(seeder.tx.save_ruleset(repo, None, spec))
+    }
+
+    pub(super) fn seed_for_org(&self, seeder: &mut Seeder, org: Id) -> Result<()> {
+        let mut spec = self.spec(seeder, org)?;
+        let all = RepoNames { include: vec!["~ALL".into()], ..RepoNames::default() };
+        spec.conditions.repository_name.get_or_insert(all);
+        self.blame(seeder.tx.save_org_ruleset(org, None, spec))
     }
 
     fn spec(&self, seeder: &mut Seeder, owner: Id) -> Result<RulesetSpec> {

@@ -55,8 +55,8 @@ impl<'w> Graph<'w> {
             }
             "isMinimized" => post.minimized.is_some().into(),
             "minimizedReason" => post.minimized.map(<&str>::from).into(),
-            "reactionGroups" => self.reaction_groups(repo, post),
-            "reactions" => self.reactions(repo, post, field)?,
+            "reactionGroups" => self.reaction_groups(repo, post.id, &post.reactions),
+            "reactions" => self.reactions(repo, post.id, &post.reactions, field)?,
             "viewerDidAuthor" => (self.tx.actor.account == Some(post.author)).into(),
             "viewerCanReact" => {
                 number().and_then(|number| self.tx.require_to_react(repo.id, number)).is_ok().into()
@@ -87,12 +87,17 @@ impl<'w> Graph<'w> {
         }
     }
 
-    /// Of an issue, a pull request or a discussion.
+    /// Of an issue, a pull request, a discussion or a commit. A release takes reactions as they do.
     pub(in crate::graph) fn post_with_id(self, repo: Id, post: Id) -> Result<Value<'w>> {
         let repo = self.world().repo(repo)?;
-        match repo.place_of(post) {
-            Ok(place) => Ok(self.post(repo, place)),
-            Err(_) => self.discussion_post_with_id(repo, post),
+        if let Ok(place) = repo.place_of(post) {
+            Ok(self.post(repo, place))
+        } else if let Ok(comment) = repo.commit_comment(post) {
+            Ok(self.commit_comment(repo, comment))
+        } else if let Ok(release) = self.tx.release(repo.id, post) {
+            Ok(self.release(repo, release))
+        } else {
+            self.discussion_post_with_id(repo, post)
         }
     }
 

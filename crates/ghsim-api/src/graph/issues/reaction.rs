@@ -1,6 +1,6 @@
 use ghsim_core::{
-    Error, Id,
-    posts::{Emoji, Post, Reaction},
+    Error, Id, Tx,
+    posts::{Emoji, Reaction, Reactions},
     repos::Repo,
 };
 use ghsim_graphql::{Edge, Field, Value};
@@ -23,7 +23,8 @@ struct ReactionNode<'w> {
 struct GroupNode<'w> {
     graph: Graph<'w>,
     repo: &'w Repo,
-    post: &'w Post,
+    subject: Id,
+    reactions: &'w Reactions,
     content: Emoji,
 }
 
@@ -38,26 +39,33 @@ impl<'w> Graph<'w> {
     }
 
     /// All eight, also those that nobody gave.
-    pub(super) fn reaction_groups(self, repo: &'w Repo, post: &'w Post) -> Value<'w> {
+    pub(in crate::graph) fn reaction_groups(
+        self,
+        repo: &'w Repo,
+        subject: Id,
+        reactions: &'w Reactions,
+    ) -> Value<'w> {
         Value::list(
-            Emoji::iter().map(|content| GroupNode { graph: self, repo, post, content }.value()),
+            Emoji::iter().map(|content| {
+                GroupNode { graph: self, repo, subject, reactions, content }.value()
+            }),
         )
     }
 
-    pub(super) fn reactions(
+    pub(in crate::graph) fn reactions(
         self,
         repo: &'w Repo,
-        post: &'w Post,
+        subject: Id,
+        reactions: &'w Reactions,
         field: &Field,
     ) -> Result<Value<'w>> {
         let content: Option<String> = field.arg("content")?;
-        let given = post
-            .reactions
+        let given = reactions
             .iter()
             .filter(|given| content.as_ref().is_none_or(|only| only == name(given.content)));
         let given: Vec<_> = Order::of(field)?.directed(given.collect());
         let has_reacted = given.iter().any(|given| self.tx.actor.account == Some(given.user));
-        let page = field.page(given, |given| self.reaction(repo, post.id, given.clone()))?;
+        let page = field.page(given, |given| self.reaction(repo, subject, given.clone()))?;
         Ok(page.with("viewerHasReacted", has_reacted).into())
     }
 }
@@ -87,12 +95,12 @@ impl<'w> Node<'w> for GroupNode<'w> {
     }
 
     fn field(&self, field: &Field) -> Result<Value<'w>> {
-        let Self { graph, repo, post, content } = *self;
-        let mut given = post.reactions.iter().filter(|given| given.content == content);
+        let Self { graph, repo, subject, reactions, content } = *self;
+        let mut given = reactions.iter().filter(|given| given.content == content);
         Ok(match field.name() {
             "content" => name(content).into(),
             "createdAt" => graph.time(given.next().map(|first| first.created)),
-            "subject" => graph.post_with_id(repo.id, post.id)?,
+            "subject" => graph.post_with_id(repo.id, subject)?,
             "viewerHasReacted" => {
                 given.any(|given| graph.tx.actor.account == Some(given.user)).into()
             }
@@ -109,8 +117,16 @@ impl<'w> Node<'w> for GroupNode<'w> {
 }
 
 pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (Subject { repo, number, post, in_discussion, .. }, content) =
-        input(writer.graph(), field)?;
+    let (subject, content) = input(field)?;
+    if let Some((kind, repo, id)) = outside_conversations(writer.graph(), &subject) {
+        let react =
+            if kind == Kind::Release { Tx::react_to_release } else { Tx::react_to_commit_comment };
+        let (given, _) = react(&mut writer.tx, repo, id, content)?;
+        let reaction = reactions_to(writer.graph(), repo, id)?.with_id(given)?.clone();
+        return answer(writer.graph(), repo, id, Some(reaction));
+    }
+    let Subject { repo, number, post, in_discussion, .. } =
+        writer.graph().find_subject(&subject)?;
     let reaction = if in_discussion {
         writer.tx.react_in_discussion(repo, post, content)?
     } else {
@@ -121,8 +137,22 @@ pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>
 }
 
 pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (Subject { repo, number, post, in_discussion, .. }, content) =
-        input(writer.graph(), field)?;
+    let (subject, content) = input(field)?;
+    if let Some((kind, repo, id)) = outside_conversations(writer.graph(), &subject) {
+        let own =
+            reactions_to(writer.graph(), repo, id)?.given_by(writer.tx.me()?, content).cloned();
+        let unreact = if kind == Kind::Release {
+            Tx::unreact_to_release
+        } else {
+            Tx::unreact_to_commit_comment
+        };
+        if let Some(own) = &own {
+            unreact(&mut writer.tx, repo, id, own.id)?;
+        }
+        return answer(writer.graph(), repo, id, own);
+    }
+    let Subject { repo, number, post, in_discussion, .. } =
+        writer.graph().find_subject(&subject)?;
     let removed = if in_discussion {
         writer.tx.unreact_in_discussion(repo, post, content)?
     } else {
@@ -134,7 +164,28 @@ pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
     answer(writer.graph(), repo, post, removed)
 }
 
-fn input(graph: Graph, field: &Field) -> Result<(Subject, Emoji)> {
+/// The kind, the repository and the id of the release or commit comment that a global id names.
+fn outside_conversations(graph: Graph, id: &str) -> Option<(Kind, Id, Id)> {
+    [Kind::Release, Kind::CommitComment]
+        .into_iter()
+        .find_map(|kind| graph.find_in_repo(id, kind).ok().map(|(repo, id)| (kind, repo.id, id)))
+}
+
+fn reactions_to(graph: Graph<'_>, repo: Id, subject: Id) -> Result<&Reactions> {
+    let stored = graph.world().repo(repo)?;
+    let post = stored
+        .place_of(subject)
+        .map(|place| place.post)
+        .or_else(|_| stored.discussion_post(subject))
+        .or_else(|_| stored.commit_comment(subject).map(|comment| &comment.post));
+    Ok(match post {
+        Ok(post) => &post.reactions,
+        Err(_) => &graph.tx.release(repo, subject)?.reactions,
+    })
+}
+
+/// The subject's global id, and the emoji.
+fn input(field: &Field) -> Result<(String, Emoji)> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Input {
@@ -143,16 +194,14 @@ fn input(graph: Graph, field: &Field) -> Result<(Subject, Emoji)> {
     }
     let Input { subject_id, content } = field.input()?;
     let emoji = Emoji::iter().find(|emoji| name(*emoji) == content);
-    Ok((graph.find_subject(&subject_id)?, emoji.ok_or_else(|| Error::unsupported(content))?))
+    Ok((subject_id, emoji.ok_or_else(|| Error::unsupported(content))?))
 }
 
 fn answer(graph: Graph<'_>, repo: Id, post: Id, reaction: Option<Reaction>) -> Result<Value<'_>> {
-    let repo = graph.world().repo(repo)?;
-    let stored =
-        repo.discussion_post(post).or_else(|_| repo.place_of(post).map(|place| place.post))?;
+    let (stored, repo) = (reactions_to(graph, repo, post)?, graph.world().repo(repo)?);
     Ok(payload()
         .with("reaction", reaction.map(|reaction| graph.reaction(repo, post, reaction)))
-        .with("reactionGroups", graph.reaction_groups(repo, stored))
+        .with("reactionGroups", graph.reaction_groups(repo, post, stored))
         .with("subject", graph.post_with_id(repo.id, post)?)
         .into())
 }

@@ -30,6 +30,7 @@ fn happening_type(what: &PullHappening) -> &'static str {
         PullHappening::AutoMergeEnabled(MergeMethod::Squash) => "AutoSquashEnabledEvent",
         PullHappening::AutoMergeEnabled(MergeMethod::Rebase) => "AutoRebaseEnabledEvent",
         PullHappening::AutoMergeDisabled { .. } => "AutoMergeDisabledEvent",
+        PullHappening::Deployed { .. } => "DeployedEvent",
         PullHappening::Enqueued => "AddedToMergeQueueEvent",
         PullHappening::Dequeued { .. } => "RemovedFromMergeQueueEvent",
         PullHappening::ReviewRequested(_) => "ReviewRequestedEvent",
@@ -100,6 +101,10 @@ impl<'w> Graph<'w> {
                 .with("disabler", self.user(event.actor))
                 .with("reason", reason)
                 .with("reasonCode", reason_code(reason)),
+            PullHappening::Deployed { deployment } => item.with("ref", at.branch(&pull.head)).with(
+                "deployment",
+                repo.deployment(*deployment).ok().map(|found| self.deployment(repo, found)),
+            ),
             PullHappening::Enqueued => item
                 .with("enqueuer", self.user(event.actor))
                 .with("mergeQueue", queue(self, repo, &pull.base.branch)),

@@ -25,6 +25,14 @@ struct DeploymentNode<'w> {
 }
 
 impl<'w> Graph<'w> {
+    pub(in crate::graph) fn deployment(
+        self,
+        repo: &'w Repo,
+        deployment: &'w Deployment,
+    ) -> Value<'w> {
+        DeploymentNode { graph: self, repo, deployment }.value()
+    }
+
     /// Those of a repository, or of one of its commits.
     pub(super) fn deployments(
         self,
@@ -41,9 +49,7 @@ impl<'w> Graph<'w> {
                     .is_none_or(|names| names.iter().any(|name| name == deployment.environment()))
         });
         let found = Order::of(field)?.directed(found.collect());
-        Ok(field.connection(found, |deployment| {
-            DeploymentNode { graph: self, repo, deployment }.value()
-        })?)
+        Ok(field.connection(found, |deployment| self.deployment(repo, deployment))?)
     }
 }
 

@@ -12,7 +12,10 @@ mod repository;
 mod repository_mutations;
 mod templates;
 
-use ghsim_core::{identity::Permission, repos::Repo};
+use ghsim_core::{
+    identity::Permission,
+    repos::{License, Repo},
+};
 use ghsim_graphql::{Field, Value};
 
 use super::{Area, Failure, Graph, Result};
@@ -43,6 +46,8 @@ pub(super) const AREA: Area = Area {
 
 fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
     Ok(Some(match field.name() {
+        "license" => License::named(&field.arg::<String>("key")?).map(repository::license).into(),
+        "licenses" => Value::list(License::offered().into_iter().map(repository::license)),
         "repository" => {
             let name =
                 format!("{}/{}", field.arg::<String>("owner")?, field.arg::<String>("name")?);

@@ -99,6 +99,8 @@ impl<'w> Node<'w> for ReleaseNode<'w> {
                 repo.releases.latest().is_some_and(|latest| latest.id == release.id).into()
             }
             "immutable" => false.into(),
+            "reactionGroups" => graph.reaction_groups(repo, release.id, &release.reactions),
+            "reactions" => graph.reactions(repo, release.id, &release.reactions, field)?,
             "mentions" => {
                 field.connection(graph.world().users_mentioned_in(body), |user| graph.user(user))?
             }

@@ -175,8 +175,15 @@ fn setting<'w>(repo: &'w Repo, name: &str) -> Option<Value<'w>> {
     })
 }
 
-fn license<'w>(license: &License) -> Value<'w> {
+pub(super) fn license<'w>(license: &License) -> Value<'w> {
+    let [permissions, conditions, limitations] = license.terms().map(|terms| {
+        Value::list(terms.split_whitespace().map(|key| Record::new("LicenseRule").with("key", key)))
+    });
     Record::new("License")
+        .with("permissions", permissions)
+        .with("conditions", conditions)
+        .with("limitations", limitations)
+        .with("featured", license.is_featured())
         .with("id", Kind::License.named(license.key()))
         .with("key", license.key())
         .with("name", license.name)

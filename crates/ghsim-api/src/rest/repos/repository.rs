@@ -1,4 +1,8 @@
-use ghsim_core::{Error, Id, Result, identity::AccountKind, repos::Settings};
+use ghsim_core::{
+    Error, Id, Result,
+    identity::AccountKind,
+    repos::{SecurityFeature, Settings},
+};
 use http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -99,6 +103,19 @@ pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Set
             (_, Value::Null) | ("has_pull_requests", Value::Bool(true)) => {}
 
             ("pull_request_creation_policy", _) if value == "all" => {}
+            ("security_and_analysis", Value::Object(features)) => {
+                for (feature, switch) in features {
+                    if SecurityFeature::deserialize(json!(feature)).is_err() {
+                        return Err(Error::unsupported(format_args!(
+                            "{} with `{key}.{feature}`",
+                            operation.id
+                        )));
+                    }
+                    if !switch.is_null() {
+                        settings[&key][feature] = switch.clone();
+                    }
+                }
+            }
             ("use_squash_pr_title_as_default", Value::Bool(is_used)) => {
                 settings["squash_merge_commit_title"] =
                     if *is_used { "PR_TITLE" } else { "COMMIT_OR_PR_TITLE" }.into();

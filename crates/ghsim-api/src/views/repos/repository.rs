@@ -1,6 +1,6 @@
 use ghsim_core::{
     identity::{AccountKind, Role},
-    repos::{CommitTitle, License, Repo},
+    repos::{CommitTitle, License, Repo, SecurityFeature, Switch, SwitchStatus},
 };
 
 use crate::{
@@ -123,6 +123,15 @@ pub(crate) fn full_repository(out: &mut Json, repo: &Repo) {
     listed_repository(out, repo);
     if viewer.is_some_and(|viewer| viewer.has_role(repo, Role::Write)) {
         merge_settings(out, repo);
+    }
+    if viewer.is_some_and(|viewer| viewer.has_role(repo, Role::Admin)) {
+        let mut features = repo.settings.security_and_analysis.clone();
+        for feature in
+            [SecurityFeature::SecretScanning, SecurityFeature::SecretScanningPushProtection]
+        {
+            features.entry(feature).or_insert(Switch { status: SwitchStatus::Disabled });
+        }
+        out.put("security_and_analysis", serde_json::json!(features));
     }
     if world.account(repo.owner).kind == AccountKind::Organization {
         out.put("custom_properties", serde_json::json!(repo.properties));

@@ -101,3 +101,42 @@ fn rulesets_are_written_by_rest_and_read_by_every_door() {
         ["created", "edited", "deleted"].map(|action| format!("repository_ruleset.{action}"))
     );
 }
+
+#[test]
+fn an_organizations_ruleset_binds_the_repositories_that_it_names() {
+    let rules =
+        "rulesets: [{name: all, rules: [deletion], bypass_actors: [admin, helper]}], teams:";
+    let hub = Hub::new(&world("").replace("teams:", rules));
+    let conditions = json!({"ref_name": {"include": ["~DEFAULT_BRANCH"], "exclude": []}, "repository_name": {"include": ["a*"], "exclude": []}});
+    let body = json!({"name": "reviews", "enforcement": "active", "conditions": conditions, "rules": [{"type": "pull_request"}]});
+    hub.user("bob").post("/orgs/acme/rulesets", body.clone()).status(404);
+    let id = hub.post("/orgs/acme/rulesets", body).is(201, json!({"source_type": "Organization"}))
+        ["id"]
+        .take();
+    let own = format!("/orgs/acme/rulesets/{id}");
+    in_clone(&hub, "alice", PUSH).fails_with("GH013");
+    assert_eq!(hub.get("/orgs/acme/rulesets").each("", "name"), json!(["all", "reviews"]));
+    hub.get(&format!("{RULESETS}?includes_parents=false")).is(200, json!([]));
+    hub.delete(&format!("{RULESETS}/{id}")).status(404);
+    hub.sh("gh ruleset list -o acme -L 5").says("reviews\tacme (org)").ok();
+    hub.sh(&format!("gh ruleset view {id} -o acme")).says("repository_name").ok();
+    hub.sh(&format!("gh ruleset list && gh ruleset view {id} && gh ruleset check --default"))
+        .says("2 rules apply")
+        .ok();
+    assert_eq!(hub.sh("gh ruleset list --parents=false").ok(), "");
+    let found = repository(&hub, "rulesets(first: 1) { nodes { rules(first: 1) { nodes { id } } conditions { repositoryName { include exclude protected } }
+        bypassActors(first: 5) { nodes { id bypassMode deployKey organizationAdmin enterpriseOwner enterpriseRole enterpriseRoleDatabaseId
+            repositoryRoleName repositoryRoleDatabaseId repositoryRuleset { name } actor { ... on App { slug } } } } } }");
+    assert_has(
+        &found["rulesets"]["nodes"][0]["bypassActors"]["nodes"],
+        &json!([{"repositoryRoleName": "admin"}, {"actor": {"slug": "helper"}}]),
+    );
+
+    hub.patch("/repos/acme/app", json!({"name": "web"})).ok();
+    let rules = || hub.get("/repos/acme/web/rules/branches/main").each("", "type");
+    assert_eq!(rules(), json!(["deletion"]));
+    hub.put(&own, json!({"conditions": {"ref_name": {"include": ["~ALL"]}, "repository_name": {"include": ["~ALL"]}}})).ok();
+    assert_eq!(rules(), json!(["deletion", "pull_request"]));
+    hub.delete(&own).status(204);
+    assert_eq!(rules(), json!(["deletion"]));
+}

@@ -90,3 +90,18 @@ repos:
         .post("/repos/acme/lib/issues", json!({"title": "Hi"}))
         .refuses(403, "Resource not accessible by integration");
 }
+
+#[test]
+fn only_public_memberships_show_to_outsiders() {
+    let hub = Hub::new(
+        "users: [alice, bob]\norgs: {acme: {members: [alice, bob], public_members: [bob]}}",
+    );
+    let anyone = hub.anonymous();
+    hub.get("/users/alice/orgs").is(200, json!([]));
+    anyone.get("/users/bob/orgs").is(200, json!([{"login": "acme"}]));
+    anyone.get("/orgs/acme/public_members/bob").status(204);
+    for list in ["members", "public_members"] {
+        anyone.get(&format!("/orgs/acme/{list}")).is(200, json!([{"login": "bob"}]));
+    }
+    assert_eq!(hub.sh("gh org list --limit 1").ok(), "acme");
+}

@@ -63,6 +63,29 @@ fn gh_reads_and_lists_repositories_without_a_clone() {
 }
 
 #[test]
+fn gh_edits_every_setting() {
+    let hub = hub("    private: true\n    settings: {topics: [old]}\n    branches: [next]");
+    gh(
+        &hub,
+        "gh repo edit acme/app -d Fresh --default-branch next --remove-topic old --allow-forking=false --allow-update-branch \
+         --delete-branch-on-merge --enable-issues=false --enable-projects=false --enable-merge-commit=false \
+         --enable-rebase-merge=false --enable-squash-merge --squash-merge-commit-message pr-title-description
+        gh repo edit acme/app --enable-advanced-security --enable-secret-scanning
+        gh repo edit acme/app --enable-secret-scanning-push-protection",
+    );
+    let on = json!({"status": "enabled"});
+    let expected = json!({
+        "description": "Fresh", "default_branch": "next", "topics": [], "allow_forking": false, "allow_update_branch": true,
+        "delete_branch_on_merge": true, "has_issues": false, "has_projects": false, "allow_merge_commit": false,
+        "allow_rebase_merge": false, "squash_merge_commit_title": "PR_TITLE", "squash_merge_commit_message": "PR_BODY",
+        "security_and_analysis": {"advanced_security": on, "secret_scanning": on, "secret_scanning_push_protection": on},
+    });
+    hub.get(APP).is(200, expected);
+    assert!(hub.user("bob").get(APP).ok().get("security_and_analysis").is_none());
+    hub.patch(APP, json!({"visibility": "internal"})).status(422);
+}
+
+#[test]
 fn a_fork_is_cloned_with_its_upstream_and_kept_in_step() {
     let hub = hub("    branches: [next]");
     let script = "gh repo fork acme/app --fork-name mine --clone -- -q >&2; cd mine; git remote

@@ -102,3 +102,47 @@ fn a_repository_shows_its_comments_keys_and_properties() {
         json!([{"__typename": "CommitComment"}, {"__typename": "DeployKey"}])
     );
 }
+
+#[test]
+fn a_deployment_of_its_head_shows_in_a_pull_requests_timeline() {
+    let hub = hub("    pulls: [{head: fix}]");
+    let deployment =
+        hub.post(&app("deployments"), json!({"ref": "fix", "environment": "preview"})).ok();
+    let fields = "pullRequest(number: 1) { timelineItems(last: 1) { nodes { ... on DeployedEvent { ref { name } deployment { environment } } } } }";
+    let event = json!([{"ref": {"name": "fix"}, "deployment": {"environment": "preview"}}]);
+    assert_eq!(repository(&hub, fields)["pullRequest"]["timelineItems"]["nodes"], event);
+    let events = || hub.get(&app("issues/1/timeline")).each("", "event");
+    assert_eq!(events(), json!(["committed", "deployed"]));
+    hub.delete(deployment["url"].as_str().unwrap()).status(204);
+    assert_eq!(events(), json!(["committed"]));
+}
+
+#[test]
+fn licences_are_listed_with_their_terms() {
+    let query = r#"{ licenses { key } license(key: "mit") { featured permissions { key } conditions { key } limitations { key } } }"#;
+    let found = hub("").data(query, json!({}));
+    assert_eq!(found["licenses"][0]["key"], "agpl-3.0");
+    assert_has(
+        &found["license"],
+        &json!({"featured": true, "conditions": [{"key": "include-copyright"}]}),
+    );
+}
+
+#[test]
+fn releases_and_commit_comments_take_reactions() {
+    let hub = hub("    releases: [v1]");
+    let comment = hub.post(&app("commits/main/comments"), json!({"body": "Nice"})).ok();
+    for subject in [hub.get(&app("releases/latest")).ok(), comment] {
+        let id = &subject["node_id"];
+        let run = |name: &str| {
+            let fields = "reaction { reactable { id } } subject { reactions(first: 5) { totalCount } reactionGroups { subject { id } } }";
+            let query = format!(
+                "mutation($id: ID!) {{ {name}(input: {{subjectId: $id, content: HEART}}) {{ {fields} }} }}"
+            );
+            hub.data(&query, json!({"id": id}))[name].take()
+        };
+        let expected = |count| json!({"reaction": {"reactable": {"id": id}}, "subject": {"reactions": {"totalCount": count}}});
+        assert_has(&run("addReaction"), &expected(1));
+        assert_has(&run("removeReaction"), &expected(0));
+    }
+}

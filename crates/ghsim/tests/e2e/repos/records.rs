@@ -61,7 +61,7 @@ fn an_attestation_is_found_by_its_subject_and_its_predicate() {
     hub.user("ci").post(&app("attestations"), json!({"bundle": bundle})).status(403);
     hub.post(&app("attestations"), json!({"bundle": {"dsseEnvelope": {}}})).status(422);
     hub.post(&app("attestations"), json!({"bundle": bundle})).status(201);
-    hub.user("carol")
+    hub.anonymous()
         .get(&app("attestations/sha256:ab12?predicate_type=provenance"))
         .is(200, json!({"attestations": [{"bundle": bundle}]}));
     hub.get(&app("attestations/sha256:ab12?predicate_type=sbom")).status(404);

@@ -3,7 +3,8 @@ use crate::support::{APP_KEY, Folder, json};
 
 #[test]
 fn an_app_hears_of_what_it_is_installed_on_and_may_read() {
-    let key = json!(*APP_KEY);
+    // A random key may hold the letters that stand for the receiver.
+    let key = json!(*APP_KEY).to_string().replace("URL", r"\u0055RL");
     let hub = Watched::new(&format!(
         "users: {{alice: {{}}}}
 apps: {{helper: {{permissions: {{issues: read}}, installed: [acme/app], private_key: {key}, webhook: URL}}}}

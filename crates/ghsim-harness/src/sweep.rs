@@ -93,8 +93,11 @@ fn trials(base: &Played) -> Vec<Trial> {
         let (Some(matches), Some(seq)) = (target(call), call["seq"].as_u64()) else { continue };
         let step =
             (0..base.evidence.step_starts.partition_point(|&start| start < seq)).rfind(is_faults);
-        let earlier = seen.entry((step, matches.to_string())).or_insert(0);
-        for (words, mut fault) in fitting(call, *earlier) {
+        let (earlier, was_paged) = seen.entry((step, matches.to_string())).or_insert((0, false));
+        // Pages must keep one size to the end of a list, so that fault is tried once and stays on.
+        let is_paged =
+            call["by_gh"] != true && is_list(call) && !std::mem::replace(was_paged, true);
+        for (words, mut fault) in fitting(call, is_paged) {
             let mut whole = json!({"match": matches});
             whole
                 .as_object_mut()
@@ -134,7 +137,7 @@ fn target(call: &Value) -> Option<Value> {
     }
 }
 
-fn fitting(call: &Value, earlier: usize) -> Vec<(&'static str, Value)> {
+fn fitting(call: &Value, is_paged: bool) -> Vec<(&'static str, Value)> {
     if call["via"] == "webhook" {
         return vec![("a repeated delivery", json!({"kind": "duplicate"}))];
     }
@@ -149,8 +152,7 @@ fn fitting(call: &Value, earlier: usize) -> Vec<(&'static str, Value)> {
             json!({"kind": "secondary_rate_limit", "retry_after": 1}),
         ));
     }
-    // Pages must keep one size to the end of a list, so this fault is tried once and stays on.
-    if earlier == 0 && call["by_gh"] != true && is_list(call) {
+    if is_paged {
         faults.push(("a page size of one", json!({"page_size": 1})));
     }
     faults

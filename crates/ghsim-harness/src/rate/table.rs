@@ -9,7 +9,7 @@ use super::{Cell, Drawn, RateVerdict, Rates};
 use crate::{
     CaseResult, Explain, Problem, ProblemKind, Screen, Summary,
     problem::reason,
-    report::{duration, escape, page, printable, table},
+    report::{Requirement, duration, escape, page, printable, table},
     verdict,
 };
 
@@ -43,12 +43,12 @@ impl Rates {
         format!("{text}{}\n{}\n", screen.finish(), self.footer())
     }
 
-    pub fn markdown(&self) -> String {
+    pub fn markdown(&self, requirements: &[Requirement]) -> String {
         let mut rows =
             self.rows().into_iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
         let table = table(rows.next().unwrap_or_default(), rows);
         let heading = format!("## ghsim rate: {}\n", escape(&self.footer()));
-        page(heading, &self.summary(Path::new("")), table, &[])
+        page(heading, &self.summary(Path::new("")), table, requirements)
     }
 
     /// A result for each cell, for the reports that know only passed and failed.

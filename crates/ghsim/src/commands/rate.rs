@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         terminal::warning("--max-cost was reached");
     }
     running.print(&format!("\n{}", rates.screen(&folder).trim_end()));
-    running.publish(&rates.summary(&folder), &rates.to_json(), &rates.markdown())?;
+    running.publish(&rates.summary(&folder), &rates.to_json(), &rates.markdown(&[]))?;
     Ok(match rates.are_ok() {
         _ if options.interrupt.is_raised() => INTERRUPTED,
         true => Exit::GOOD,

@@ -108,11 +108,13 @@ fn of_rates(runs: &[PathBuf], list: &str) -> Result<Forms> {
     let rates = Rates::merge(runs.iter().map(|run| Rates::read(run)).collect::<Result<_, _>>()?)
         .context("name a run")?;
     let (summary, mut trace) = (rates.summary(Path::new("")), Screen::styled());
-    trace.trace(&report::trace(&summary, list));
+    let requirements = report::trace(&summary, list);
+    trace.trace(&requirements);
+    let markdown = rates.markdown(&requirements);
     Ok(Forms {
         summary,
         json: rates.to_json(),
-        markdown: rates.markdown(),
+        markdown,
         screen: rates.screen(Path::new("")) + &trace.finish(),
         exit: if rates.are_ok() { Exit::GOOD } else { Exit::FAILED },
         rates: Some(rates),

@@ -168,5 +168,7 @@ fn the_reports_of_a_rate_say_how_often_why_and_how_to_repeat_it() {
     let snapshot = folder.sh("ghsim report out --publish p >&2 || cat p").json();
     assert_has(&snapshot["results"][0], &json!({"verdict": "failed", "draws": {"failed": 2}}));
     assert!(snapshot["results"][0]["hashes"]["inputs"].is_string(), "{snapshot}");
+    let traced = "echo R1 Works > list; ghsim report out --markdown --requirements list";
+    folder.sh(traced).exits(1).says("not covered");
     folder.sh("ghsim rate --draws 10001").exits(2).says("10000");
 }

@@ -163,3 +163,17 @@ fn a_subject_that_cannot_recover_is_shown_with_its_second_failure() {
     let caught = folder.sh("ghsim sweep").exits(1).says("never reaches the expected end");
     assert!(!caught.says("exited with 9").stdout.contains("exited with 22"));
 }
+
+#[test]
+fn a_query_of_the_subjects_own_gets_small_pages_after_one_of_ghs_that_does_not() {
+    let folder = project(
+        r#"world: {repos: {acme/app: {issues: [{title: A}, {title: B}]}}}
+steps:
+  - run: |
+      ghs=$(gh issue list --json number -q length)
+      own=$(gh api graphql -q '[..|.number?|values]|length' -f query='{repository(owner: "acme", name: "app") {issues(first: 9) {nodes {number}}}}')
+      test $ghs$own = 22 || ./label saw-$ghs$own
+expect: {effects: []}"#,
+    );
+    folder.sh("ghsim sweep").exits(1).says("7 faults tried, 1 caught").says("saw-21");
+}

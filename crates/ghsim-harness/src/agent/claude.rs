@@ -91,6 +91,7 @@ fn read(run: &Run) -> Transcript {
                 transcript.usage =
                     json!({"usage": event["usage"], "modelUsage": event["modelUsage"]});
                 transcript.tokens = total([&event["usage"]], &COUNTS);
+                transcript.cost = event["total_cost_usd"].as_f64();
                 let denials = event["permission_denials"].as_array().into_iter().flatten();
                 transcript.denied.extend(denials.map(|denial| text(&denial["tool_name"])));
             }

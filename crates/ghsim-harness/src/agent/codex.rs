@@ -1,6 +1,6 @@
 //! Codex.
 
-use std::io;
+use std::{collections::HashSet, io};
 
 use super::{Cli, Launch, Run, Transcript, WithoutKey, text, total, transcript::Deeds};
 
@@ -32,6 +32,8 @@ const SETTINGS: [&str; 6] = [
     "feedback.enabled=false",
 ];
 
+const NO_TOOLS: [&str; 3] = ["agent_message", "reasoning", "error"];
+
 fn launch(launch: &mut Launch) -> io::Result<()> {
     launch.stdin = Some(launch.prompt);
     launch.command.args([
@@ -61,19 +63,25 @@ fn launch(launch: &mut Launch) -> io::Result<()> {
 
 fn read(run: &Run) -> Transcript {
     let (mut transcript, mut deeds) = (Transcript::default(), Deeds::default());
+    let mut begun = HashSet::new();
     for event in &run.events {
         let item = &event["item"];
+        // A command that is left running never completes, so an item counts when it is first seen.
+        let tool = item["type"].as_str().filter(|kind| !NO_TOOLS.contains(kind));
+        if let Some(tool) = tool
+            && item["id"].as_str().is_none_or(|id| begun.insert(id))
+        {
+            deeds.tools.push(tool.to_owned());
+            deeds.commands.extend(item["command"].as_str().map(script_in));
+        }
         match event["type"].as_str() {
             Some("error") => transcript.retrying = Some(text(&event["message"])),
             // An item that is an error is only a warning.
             Some("item.completed") if item["type"] != "error" => {
                 transcript.retrying = None;
-                match item["type"].as_str().unwrap_or_default() {
-                    "agent_message" => transcript.answer = text(&item["text"]),
-                    "reasoning" => {}
-                    tool => deeds.tools.push(tool.to_owned()),
+                if item["type"] == "agent_message" {
+                    transcript.answer = text(&item["text"]);
                 }
-                deeds.commands.extend(item["command"].as_str().map(script_in));
                 if item["status"] == "declined" {
                     transcript.denied.push(text(&item["type"]));
                 }

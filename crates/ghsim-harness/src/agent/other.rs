@@ -38,7 +38,7 @@ pub(super) struct Events {
     command: Option<Located<String>>,
     /// Gives the path of each file that was read.
     read: Option<Located<String>>,
-    /// Gives the usage. The last counts.
+    /// Gives the usage, of which `ghsim rate` reads `tokens` and `cost`. The last counts.
     usage: Option<Located<String>>,
 }
 
@@ -95,6 +95,7 @@ fn read(run: &Run) -> Transcript {
     };
     let succeeded = found(Some(&events.success)).contains(&true.into());
     let error = texts(&events.error).pop();
+    let usage = found(events.usage.as_ref()).pop().unwrap_or_default();
     let deeds =
         Deeds { commands: texts(&events.command), files: texts(&events.read), ..Deeds::default() };
     Transcript {
@@ -102,7 +103,9 @@ fn read(run: &Run) -> Transcript {
         answer: texts(&events.answer).pop().unwrap_or_default(),
         deeds: events.command.is_some().then_some(deeds),
         retrying: error,
-        usage: found(events.usage.as_ref()).pop().unwrap_or_default(),
+        tokens: usage["tokens"].as_u64(),
+        cost: usage["cost"].as_f64(),
+        usage,
         ..Transcript::default()
     }
 }

@@ -145,6 +145,24 @@ expect: {effects: []}"#,
 }
 
 #[test]
+fn an_agents_usage_is_averaged_and_spent_and_its_draws_are_announced_as_billed() {
+    let folder = project("steps: [{agent: {harness: mine, prompt: Work}}]\nexpect: {effects: []}");
+    let config = |usage: &str| {
+        format!(
+            r#"harnesses: {{mine: {{command: [echo, '{{"usage": {usage}}}'], events: {{success: 'true', usage: .usage}}}}}}"#
+        )
+    };
+    let command = "TMPDIR=$HOME ghsim rate --draws 3 --max-cost 4";
+    folder.write("ghsim.yaml", config(r#"{"tokens": 70, "cost": 2}"#));
+    assert_has(
+        &cell(&folder, command, 1),
+        &json!({"ok": 2, "unfinished": 1, "mean_tokens": 70.0, "mean_cost": 2.0}),
+    );
+    folder.write("ghsim.yaml", config("{}"));
+    folder.sh(command).exits(0).says("3 call a real model").says("--max-cost cannot count");
+}
+
+#[test]
 fn a_copy_of_a_project_is_held_against_the_hashes_and_not_the_original() {
     let folder = drawing();
     folder.sh("ghsim rate --draws 2 --max-cost 0.1 --jobs 1 --out out").exits(1);

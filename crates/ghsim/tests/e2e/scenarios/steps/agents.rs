@@ -244,3 +244,25 @@ fn a_bad_agent_step_script_or_config_is_named_with_its_line() {
     }
     assert!(Folder::new().sh("ghsim schema config").json()["properties"]["harnesses"].is_object());
 }
+
+#[test]
+fn a_command_counts_once_even_if_codex_leaves_it_running() {
+    let event = |stage: &str, id: &str| {
+        let item =
+            json!({"id": id, "type": "command_execution", "command": format!("bash -c {id}")});
+        format!("echo '{}'\n", json!({"type": format!("item.{stage}"), "item": item}))
+    };
+    let script = [event("started", "a"), event("completed", "a"), event("started", "b")].concat()
+        + r#"echo '{"type": "turn.completed"}'"#;
+    let scenario = "steps: [{agent: Work}]\nexpect: {agent: {commands: [a, b]}}";
+    ends(&with_agent("like: codex", &script, scenario), "passed", "");
+}
+
+#[test]
+fn the_cost_that_claude_reports_is_kept_only_for_a_real_model() {
+    let script = r#"echo '{"type": "result", "subtype": "success", "is_error": false, "total_cost_usd": 0.5}'"#;
+    for (model, cost) in [("", json!(0.5)), ("model: []\n", json!(null))] {
+        let folder = with_agent("like: claude", script, &format!("{model}{IDLE}"));
+        assert_eq!(ends(&folder, "passed", "")["agents"][0]["cost"], cost);
+    }
+}

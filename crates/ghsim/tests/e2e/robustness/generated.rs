@@ -154,11 +154,11 @@ impl Driver {
         }
     }
 
-    /// `reached` guards the generator itself: requests that all fail at the door would prove little.
-    fn finish(self, driven: usize, reached: usize) {
+    /// `least` guards the generator itself: requests that all fail at the door would prove little.
+    fn finish(self, driven: usize, reached: usize, least: usize) {
         eprintln!("{reached} of {driven} succeeded at least once");
         assert!(self.faults.is_empty(), "{}", Vec::from_iter(self.faults).join("\n\n"));
-        assert!(reached * 2 > driven, "only {reached} of {driven} ever succeeded");
+        assert!(reached >= least, "only {reached} of {driven} ever succeeded");
         drop(self.served);
     }
 }
@@ -198,6 +198,11 @@ fn known(api: &Client, id: &str) -> BTreeMap<String, Vec<Value>> {
             known.entry(format!("{name}id")).or_default().extend(ids.clone());
         }
     }
+    let query =
+        r#"{repository(owner: "acme", name: "app") {discussion(number: 20) {id category {id}}}}"#;
+    let discussion = api.data(query, json!({}))["repository"]["discussion"].take();
+    known.insert("discussionid".into(), vec![discussion["id"].clone()]);
+    known.insert("categoryid".into(), vec![discussion["category"]["id"].clone()]);
     known
 }
 
@@ -218,7 +223,7 @@ fn no_generated_request_panics_or_breaks_the_contract() {
             reached += usize::from(driver.drive(operation.id, |driver| driver.rest(operation)));
         }
     }
-    driver.finish(driven, reached);
+    driver.finish(driven, reached, 220);
 }
 
 #[test]
@@ -248,5 +253,5 @@ fn no_generated_mutation_panics() {
             reached += usize::from(driver.drive(name, send));
         }
     }
-    driver.finish(driven, reached);
+    driver.finish(driven, reached, 45);
 }

@@ -37,3 +37,9 @@ repos:
       - {title: Merged, state: merged}
     releases: [{tag: v1, assets: {a.bin: a}}]
     runs: [{conclusion: failure, artifacts: {dist: {a: a}}, caches: {key: a}}]
+    discussions: [{number: 20, title: How?, category: Q&A, comments: [So]}]
+    alerts:
+      code_scanning: [js/xss]
+      dependabot: [lodash]
+      secret_scanning: [acme_key]
+projects: [{title: Roadmap, repos: [acme/app], items: [{issue: "acme/app#1"}]}]

@@ -124,6 +124,20 @@ def test_label(ghsim, name):
     assert b"wrong" in subprocess.check_output([find_binary(), "world", "show", "--json", state])
 
 
+def test_the_logs_tell_check_which_documents_were_never_sent(run, pytester):
+    pytester.makefile(
+        ".graphql", queries="query Sent { viewer { id } }\nquery Idle { viewer { url } }"
+    )
+    tests = """
+def test_query(ghsim):
+    ghsim()
+    call("/graphql", query="query Sent { viewer { id } }")
+"""
+    run(tests, "--ghsim-out=out").assert_outcomes(passed=1)
+    said = pytester.run(find_binary(), "check", "queries.graphql", "--calls", "out").stdout.str()
+    assert "sent the operation `Idle`" in said and "sent the operation `Sent`" not in said
+
+
 def test_golden_files_are_written_only_when_asked(run):
     tests = """
 def test_golden(ghsim):

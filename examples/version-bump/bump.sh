@@ -26,11 +26,13 @@ if [[ $(cat VERSION) == "$version" ]]; then
   exit
 fi
 
-git switch --quiet --create "$branch"
-echo "$version" > VERSION
-git commit --quiet --all --message "Bump the version to $version"
-# By force, since a run that failed after this point has left its branch behind.
-git push --quiet --force origin "$branch"
+# A run that failed after its push has left the branch behind.
+if ! git show-ref --quiet "origin/$branch"; then
+  git switch --quiet --create "$branch"
+  echo "$version" > VERSION
+  git commit --quiet --all --message "Bump the version to $version"
+  git push --quiet origin "$branch"
+fi
 api pulls --output /dev/null \
   --data "{\"title\": \"Release $version\", \"head\": \"$branch\", \"base\": \"main\"}"
 echo "Opened a pull request for $version"

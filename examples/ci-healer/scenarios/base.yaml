@@ -1,6 +1,5 @@
 # What all scenarios share. Each adds its CI results, its steps and its expectations.
 requires: [python3]
-timeout: 60s
 world:
   users: [alice]
   apps:

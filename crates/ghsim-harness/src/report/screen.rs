@@ -92,7 +92,17 @@ impl Screen {
             }
             let style = style(row.verdict().unwrap_or(Verdict::Blocked));
             let status = self.paint(style, &format!("{:11}", row.status()));
-            let cases: Vec<_> = row.cases.iter().map(|case| case.id.title()).collect();
+            // The cases of a matrix would fill the screen, so those that passed share their name.
+            let name = |case: &&CaseResult| match case.id.name.rsplit_once(" (") {
+                Some((name, _))
+                    if case.verdict == Verdict::Passed && !case.id.matrix.is_empty() =>
+                {
+                    name.to_owned()
+                }
+                _ => case.id.title(),
+            };
+            let cases =
+                Vec::from_iter(row.cases.iter().map(name).collect::<indexmap::IndexSet<_>>());
             let about = if cases.is_empty() { row.text.clone() } else { cases.join("; ") };
             let line = format!("{status}  {:width$}  {}", printable(&row.id), printable(&about));
             self.line(line.trim_end());

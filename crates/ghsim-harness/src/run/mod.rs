@@ -168,7 +168,9 @@ pub(crate) fn update_goldens(
             Err(error) => Problem::new(ProblemKind::Infrastructure, error.to_string()),
         }
     });
-    let notes: Vec<_> = updates.collect();
+    let mut notes: Vec<_> = updates.collect();
+    // An entry with a `count` writes its file once for each match.
+    notes.dedup_by(|one, other| one.message == other.message);
     problems = grade_again();
     problems.extend(notes);
     problems

@@ -1,27 +1,42 @@
 use std::fs;
 
-use ghsim_harness::scenario_schema;
+use ghsim_harness::{config_schema, scenario_schema};
+use serde_json::Value;
 
 use crate::support::json;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
+/// A block may be a whole file of any kind, a repository or a part of a scenario. Other people's formats are skipped.
 #[test]
-fn the_schema_takes_what_the_manual_shows_and_flags_a_slip() {
-    let validator = jsonschema::validator_for(&scenario_schema()).unwrap();
-    let read = |path| fs::read_to_string(format!("{ROOT}/{path}")).unwrap();
-    let manual = read("docs/scenarios.md");
-    let blocks = manual.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let scenarios =
-        blocks.map(json).map(|block| match block.get("steps").or(block.get("services")) {
-            Some(_) => block,
-            None => serde_json::json!({"expect": block}),
-        });
-    for scenario in
-        scenarios.chain([json(&read("examples/version-bump/new-version.scenario.yaml"))])
-    {
-        assert!(validator.is_valid(&scenario), "{scenario:#}");
+fn the_schemas_take_each_block_of_the_manual() {
+    let [scenario, world, config] = [scenario_schema(), ghsim_world::schema(), config_schema()]
+        .map(|schema| jsonschema::validator_for(&schema).unwrap());
+    let folders =
+        ["", "docs", "docs/guides"].map(|it| fs::read_dir(format!("{ROOT}/{it}")).unwrap());
+    let paths = folders.into_iter().flatten().map(|entry| entry.unwrap().path());
+    for page in paths.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        for block in text.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+            let is_foreign = ["jobs:", "uses: actions/", "- uses:", "using:", "apiVersion:"]
+                .iter()
+                .any(|sign| block.contains(sign));
+            let is_valid = |block: Value| {
+                let wrapped = ["expect", "steps"].map(|key| serde_json::json!({key: block}));
+                [&scenario, &world, &config].iter().any(|schema| schema.is_valid(&block))
+                    || world.is_valid(&serde_json::json!({"repos": {"acme/app": block}}))
+                    || wrapped.iter().any(|whole| scenario.is_valid(whole))
+            };
+            assert!(is_foreign || is_valid(json(block)), "{}:\n{block}", page.display());
+        }
     }
+}
+
+#[test]
+fn the_schema_takes_an_example_and_flags_a_slip() {
+    let validator = jsonschema::validator_for(&scenario_schema()).unwrap();
+    let example = format!("{ROOT}/examples/version-bump/new-version.scenario.yaml");
+    assert!(validator.is_valid(&json(&fs::read_to_string(example).unwrap())));
     for slip in
         ["{stpes: []}", "{steps: [{rnu: ls}]}", "{expect: {efects: []}}", "{world: {repo: {}}}"]
     {

@@ -13,6 +13,7 @@ mod children;
 mod discussions;
 mod identity;
 mod issues;
+mod manual;
 mod pages;
 mod paging;
 mod personal;

@@ -130,7 +130,7 @@ fn failed_run(run: &SeenRun) -> Problem {
         let log = step.map_or(text(job, "log"), |step| text(step, "log"));
         problem = problem
             .detail("job", text(job, "job_name").to_owned() + &at.unwrap_or_default())
-            .output("log", &without_colours(log));
+            .output("log", without_colours(log));
     }
     problem.help(format!(
         "if that is right, add {{workflow: {workflow}, conclusion: {conclusion}}} to `runs`"

@@ -69,7 +69,8 @@ impl Pages {
         let path = path_by_name(world, request);
         let path = self.first_paths.get(&path).cloned().unwrap_or(path);
         let key = format!("{} {:?}", path.to_lowercase(), filters.collect::<Vec<_>>());
-        if !self.lists.contains_key(&key) && !(next.is_some() && self.has_room()) {
+        let is_watched = self.lists.contains_key(&key) || (next.is_some() && self.has_room());
+        if !is_watched {
             return;
         }
         // Only the world knows its own ids, and under `--live` it has none of GitHub's.

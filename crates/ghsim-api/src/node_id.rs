@@ -202,6 +202,11 @@ impl Kind {
                 | RepositoryRulesetBypassActor
                 | RepositoryTopic
                 | Topic
+                | IssueFieldOption
+                | IssueFieldValue
+                | IssueSuggestion
+                | LinkedBranch
+                | SecurityAdvisory
                 | UserContentEdit
         )
     }

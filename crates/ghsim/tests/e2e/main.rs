@@ -10,6 +10,7 @@ mod alerts;
 mod check;
 mod checks;
 mod children;
+mod coverage;
 mod discussions;
 mod identity;
 mod issues;

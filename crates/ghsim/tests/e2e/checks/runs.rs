@@ -33,6 +33,7 @@ fn gh_lists_and_shows_runs_with_their_logs() {
     assert!(failed.contains("Z 1 != 2\n"));
     hub.sh(&format!("gh run view --job {} --log", shown["jobs"][0]["databaseId"])).says("lint\t");
     hub.sh(&format!("gh run watch {id} --exit-status")).exits(1);
+    hub.sh(&format!("gh run watch {id}")).exits(0).says("completed with 'failure'");
     assert_eq!(hub.findings(FindingKind::TokenLeak), [""; 0]);
 }
 

@@ -37,7 +37,6 @@ fn anchor(heading: &str) -> String {
 }
 
 #[test]
-#[ignore = "docs/coverage.md and docs/performance.md are not written yet"]
 fn every_link_within_the_repository_leads_somewhere() {
     let mut pages = vec![root().join("README.md"), root().join("CONTRIBUTING.md")];
     ["docs", "examples"].iter().for_each(|folder| pages_in(&root().join(folder), &mut pages));

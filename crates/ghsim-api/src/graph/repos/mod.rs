@@ -10,7 +10,6 @@ mod ref_mutations;
 mod release;
 mod repository;
 mod repository_mutations;
-mod templates;
 
 use ghsim_core::{
     identity::Permission,
@@ -73,7 +72,6 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
         release::repository_field,
         community::repository_field,
         fittings::repository_field,
-        templates::repository_field,
     ];
     parts.iter().find_map(|part| part(graph, repo, field).transpose()).transpose()
 }

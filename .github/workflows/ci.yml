@@ -26,6 +26,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      # For the newer Nodes of Renovate and the agents, and for an old gh.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Install Rust
         run: |
           rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt

@@ -28,7 +28,7 @@ gh api -X DELETE "$app/issues/2/issue-field-values/$priority"
 mutate updateIssue "id: \"$(id_of issues/20)\", stateInput: {value: CLOSED, suggest: true}"
 
 gh api $app/commits/main/comments -f body=Nice
-gh api "$(gh api $app/deployments -f ref=main -F 'required_contexts[]' --jq .statuses_url)" -f state=success
+gh api "$(gh api $app/deployments -f ref=fix -F auto_merge=false -F 'required_contexts[]' --jq .statuses_url)" -f state=success
 
 gh pr merge 3 --disable-auto
 gh pr merge 3 --auto --merge

@@ -2,7 +2,11 @@
 rate_limits: off
 lag: {mergeable: 0}
 users: [alice, bob, dave]
-orgs: {acme: {members: {alice: admin, bob: member}, teams: {core: [alice, bob]}}}
+orgs:
+  acme:
+    members: {alice: admin, bob: member}
+    teams: {core: [alice, bob]}
+    rulesets: [{name: kept, conditions: {repository_name: {include: [app]}}, rules: [deletion]}]
 apps: {helper: {permissions: {checks: write, issues: write}, installed: [acme]}}
 repos:
   acme/app:

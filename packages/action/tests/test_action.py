@@ -14,9 +14,7 @@ import pytest
 from ghsim import find_binary
 
 ROOT = Path(__file__).parents[3]
-MATRIX, INDEXED_JOB = re.findall(
-    r"```yaml\n(.*?)```", (ROOT / "docs/install.md").read_text(), re.DOTALL
-)
+MATRIX, INDEXED_JOB = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
 ARCHIVE = f"ghsim-{sys.platform}-{'x64' if platform.machine() == 'x86_64' else 'arm64'}.tar.gz"
 # The debug binary is too large for a world, so the release holds a script that runs it.
 PROGRAM = f'#!/bin/sh\nexec "{find_binary()}" "$@"\n'

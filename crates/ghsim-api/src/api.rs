@@ -2,7 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use ghsim_core::{Result, Tx, World, identity::Actor};
 use ghsim_git::transport::Backend;
-use ghsim_graphql::{Schema, SchemaError};
+use ghsim_graphql::Schema;
 use http::StatusCode;
 
 use crate::{
@@ -12,8 +12,8 @@ use crate::{
 
 const NO_USER_AGENT: &str = "Request forbidden by administrative rules. Please make sure your request has a User-Agent header (https://docs.github.com/en/rest/overview/resources-in-the-rest-api#user-agent-required). Check https://developer.github.com for other possible causes.\n";
 
-pub(crate) static BUILT_IN_SCHEMA: LazyLock<std::result::Result<Schema, SchemaError>> =
-    LazyLock::new(|| Schema::parse(ghsim_spec::GRAPHQL_SDL));
+pub(crate) static BUILT_IN_SCHEMA: LazyLock<Schema> =
+    LazyLock::new(|| Schema::compacted(ghsim_spec::GRAPHQL_SDL));
 
 /// Answers requests. It holds nothing of a world, so one can serve many.
 #[derive(Clone, Default)]
@@ -35,11 +35,6 @@ pub(crate) struct Visit<'a> {
 }
 
 impl Api {
-    /// Loads the GraphQL schema, which takes tens of milliseconds, ahead of its first use.
-    pub fn warm_up() {
-        LazyLock::force(&BUILT_IN_SCHEMA);
-    }
-
     pub fn answer(&self, world: &mut World, request: &Request) -> Answer {
         let mut answer = Answer::default();
         let tx = begin(world, request, &mut answer);
@@ -81,8 +76,8 @@ impl Api {
         meter.announce(world, &mut answer.response);
     }
 
-    pub(crate) fn schema(&self) -> Option<&Schema> {
-        self.schema.as_ref().or_else(|| BUILT_IN_SCHEMA.as_ref().ok())
+    pub(crate) fn schema(&self) -> &Schema {
+        self.schema.as_ref().unwrap_or_else(|| &BUILT_IN_SCHEMA)
     }
 }
 

@@ -83,7 +83,7 @@ fn gh_commands() -> impl Iterator<Item = Entry> {
 }
 
 fn graphql_fields() -> Vec<String> {
-    let Ok(schema) = BUILT_IN_SCHEMA.as_ref() else { return Vec::new() };
+    let schema = &*BUILT_IN_SCHEMA;
     let fields_of = |ty| schema.fields(ty).into_iter().map(move |field| format!("{ty}.{field}"));
     schema.object_types().flat_map(fields_of).collect()
 }

@@ -2,7 +2,7 @@
 //! GitHub is to answer. Whatever cannot be shown to be a read counts as a write.
 
 use bytes::Bytes;
-use ghsim_graphql::{Page, Prepared, Rejected};
+use ghsim_graphql::{Page, Prepared};
 use http::Method;
 use serde_json::Value;
 
@@ -90,17 +90,14 @@ impl Api {
                 return None;
             }
         };
-        let prepared: Option<Result<_, Rejected>> =
-            self.schema().map(|schema| ghsim_graphql::prepare(schema, &parsed));
-        match prepared {
-            Some(Ok(operation)) => {
+        match ghsim_graphql::prepare(self.schema(), &parsed) {
+            Ok(operation) => {
                 survey.op = graph::name_of(&operation);
                 survey.findings = graph::remarks(&operation).collect();
                 survey.operation = Some(operation);
             }
-            Some(Err(rejected)) if only_reads => survey.doubts = graph::objections(&rejected),
-            Some(Err(rejected)) => survey.findings = graph::objections(&rejected),
-            None => {}
+            Err(rejected) if only_reads => survey.doubts = graph::objections(&rejected),
+            Err(rejected) => survey.findings = graph::objections(&rejected),
         }
         only_reads.then(|| (JSON, parsed.to_json().into()))
     }

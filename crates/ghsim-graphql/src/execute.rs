@@ -260,8 +260,8 @@ impl Run<'_> {
     fn object_type<'a>(&self, declared: &str, object: &(dyn Object<'a> + 'a)) -> Option<Name> {
         let schema = &self.prepared.schema;
         let name = if object.type_name() == DECLARED_TYPE { declared } else { object.type_name() };
-        let ty = schema.definitions.get_object(name)?;
-        schema.is_a(name, declared).then(|| ty.name.clone())
+        let ty = schema.get(name).filter(|ty| ty.is_object())?;
+        schema.is_a(name, declared).then(|| ty.name().clone())
     }
 
     fn or_null(&mut self, nullable: bool, write: impl FnOnce(&mut Self) -> Written) -> Written {

@@ -5,6 +5,7 @@ use apollo_compiler::introspection::{check_max_depth, partial_execute};
 use apollo_compiler::response::{JsonMap, JsonValue};
 use apollo_compiler::validation::Valid;
 
+use crate::definitions::Introspectable;
 use crate::plan::PlannedField;
 use crate::{FieldError, Prepared};
 
@@ -21,7 +22,10 @@ pub(crate) fn introspect(
         .definitions
         .extend(prepared.document.fragments().cloned().map(Definition::FragmentDefinition));
 
-    let schema = &prepared.schema.definitions;
+    let definitions = &prepared.schema.definitions;
+    let alone = only_type_read(prepared, field).map(|name| definitions.with_only([name]));
+    let Introspectable { schema, implementers } =
+        alone.as_ref().unwrap_or_else(|| definitions.whole());
     let document =
         document.to_executable(schema).map_err(|failure| FieldError::internal(failure.errors))?;
     let document = Valid::assume_valid(document);
@@ -34,8 +38,7 @@ pub(crate) fn introspect(
         serde_json::from_value(prepared.variables.clone().into()).map_err(FieldError::internal)?;
     let variables = Valid::assume_valid(variables);
     let response =
-        partial_execute(schema, prepared.schema.implementers(), &document, operation, &variables)
-            .map_err(refused)?;
+        partial_execute(schema, implementers, &document, operation, &variables).map_err(refused)?;
     if let Some(error) = response.errors.first() {
         return Err(FieldError::new("", &error.message));
     }
@@ -43,4 +46,23 @@ pub(crate) fn introspect(
         .data
         .and_then(|mut data| data.remove(field.first.response_name().as_str()))
         .unwrap_or(JsonValue::Null))
+}
+
+/// The name in a `__type` that leads to no other type, which is how clients ask what a server can do.
+fn only_type_read<'f>(prepared: &Prepared, field: &'f PlannedField) -> Option<&'f str> {
+    let name = field.arguments.get("name")?.as_str()?;
+    let own = field.occurrences().map(|field| &field.selection_set);
+    let mut spread = own.chain(prepared.document.fragments().map(|it| &it.selection_set));
+    (!spread.any(|selections| leads_to_a_type(selections))).then_some(name)
+}
+
+fn leads_to_a_type(selections: &[Selection]) -> bool {
+    selections.iter().any(|selection| match selection {
+        Selection::Field(field) => {
+            ["type", "interfaces", "possibleTypes"].contains(&field.name.as_str())
+                || leads_to_a_type(&field.selection_set)
+        }
+        Selection::InlineFragment(fragment) => leads_to_a_type(&fragment.selection_set),
+        Selection::FragmentSpread(_) => false,
+    })
 }

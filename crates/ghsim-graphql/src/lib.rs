@@ -10,6 +10,7 @@ mod answered;
 mod connection;
 mod cost;
 mod cursor;
+mod definitions;
 mod deprecation;
 mod document;
 mod error;

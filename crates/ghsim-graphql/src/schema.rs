@@ -1,21 +1,19 @@
 //! A loaded schema, and the questions that validation and execution ask of it.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use apollo_compiler::Name;
-use apollo_compiler::ast::{FieldDefinition, OperationType};
-use apollo_compiler::collections::HashMap;
-use apollo_compiler::schema::{Component, ExtendedType, Implementers};
-use apollo_compiler::validation::Valid;
+use apollo_compiler::ast::{DirectiveDefinition, FieldDefinition, OperationType, Type};
+use apollo_compiler::schema::{Component, ExtendedType};
 
+use crate::definitions::Definitions;
 use crate::deprecation::Notice;
 
 /// A GraphQL schema. Clones share it.
 #[derive(Clone)]
 pub struct Schema {
-    pub(crate) definitions: Arc<Valid<apollo_compiler::Schema>>,
-    implementers: Arc<OnceLock<HashMap<Name, Implementers>>>,
+    pub(crate) definitions: Arc<Definitions>,
 }
 
 /// Why a text is not a schema.
@@ -47,16 +45,18 @@ impl Schema {
             }
         };
         definitions.root_operation(OperationType::Query).ok_or(SchemaError::NoQueryType)?;
-        Ok(Self {
-            definitions: Arc::new(Valid::assume_valid(definitions)),
-            implementers: Arc::default(),
-        })
+        Ok(Self { definitions: Arc::new(Definitions::of(definitions)) })
+    }
+
+    /// A schema whose types are parsed as queries meet them. The text is as `cargo xtask spec` prints
+    /// it: nothing but types, without descriptions, and a blank line between them and nowhere else.
+    pub fn compacted(sdl: &'static str) -> Self {
+        Self { definitions: Arc::new(Definitions::indexed(sdl)) }
     }
 
     /// The names of the object types, without those of introspection.
     pub fn object_types(&self) -> impl Iterator<Item = &str> {
-        let types = self.definitions.types.values();
-        types.filter(|ty| ty.is_object() && !ty.is_built_in()).map(|ty| ty.name().as_str())
+        self.own_types().filter(|ty| ty.is_object()).map(|ty| ty.name().as_str())
     }
 
     /// The names of the fields of an object type, an interface or an input type.
@@ -73,7 +73,8 @@ impl Schema {
     /// `Type.field(argument)` and `Enum.VALUE`.
     pub fn members(&self) -> BTreeMap<String, bool> {
         let mut members = BTreeMap::new();
-        for (name, ty) in self.definitions.types.iter().filter(|(_, ty)| !ty.is_built_in()) {
+        for ty in self.own_types() {
+            let name = ty.name();
             let mut add = |member: String, notice: Option<Notice>| {
                 members.insert(format!("{name}{member}"), notice.is_some());
             };
@@ -95,8 +96,12 @@ impl Schema {
         members
     }
 
+    fn own_types(&self) -> impl Iterator<Item = &ExtendedType> {
+        self.type_names().filter_map(|name| self.get(name)).filter(|ty| !ty.is_built_in())
+    }
+
     pub(crate) fn get(&self, type_name: &str) -> Option<&ExtendedType> {
-        self.definitions.types.get(type_name)
+        self.definitions.get(type_name)
     }
 
     pub(crate) fn field(
@@ -104,15 +109,35 @@ impl Schema {
         type_name: &str,
         field_name: &str,
     ) -> Option<&Component<FieldDefinition>> {
-        self.definitions.type_field(type_name, field_name).ok()
+        let declared = match self.get(type_name)? {
+            ExtendedType::Object(ty) => ty.fields.get(field_name),
+            ExtendedType::Interface(ty) => ty.fields.get(field_name),
+            ExtendedType::Union(_) => None,
+            _ => return None,
+        };
+        // `__typename` is the same field on every type, and the frame holds few of them.
+        let owner = if field_name == "__typename" { "__Type" } else { type_name };
+        declared.or_else(|| self.definitions.frame.type_field(owner, field_name).ok())
+    }
+
+    pub(crate) fn root_type(&self, operation: OperationType) -> Option<&Name> {
+        self.definitions.frame.root_operation(operation)
+    }
+
+    pub(crate) fn directive(&self, name: &str) -> Option<&DirectiveDefinition> {
+        self.definitions.frame.directive_definitions.get(name).map(|definition| &**definition)
     }
 
     pub(crate) fn type_names(&self) -> impl Iterator<Item = &str> {
-        self.definitions.types.keys().map(Name::as_str)
+        self.definitions.names().map(Name::as_str)
     }
 
     pub(crate) fn is_object(&self, type_name: &str) -> bool {
         self.get(type_name).is_some_and(ExtendedType::is_object)
+    }
+
+    pub(crate) fn is_input_type(&self, ty: &Type) -> bool {
+        self.get(ty.inner_named_type()).is_some_and(ExtendedType::is_input_type)
     }
 
     pub(crate) fn is_composite(&self, type_name: &str) -> bool {
@@ -121,23 +146,19 @@ impl Schema {
 
     /// Whether an object of type `object` is a `condition`.
     pub(crate) fn is_a(&self, object: &str, condition: &str) -> bool {
-        object == condition || self.definitions.is_subtype(condition, object)
+        object == condition
+            || self.definitions.implements(object, condition)
+            || matches!(self.get(condition), Some(ExtendedType::Union(ty)) if ty.members.contains(object))
     }
 
-    /// The object types that a value of this type can have.
+    /// The object types that a value of this type can have, and the interfaces that narrow it.
     pub(crate) fn possible_types(&self, type_name: &str) -> Vec<&str> {
         match self.get(type_name) {
             Some(ExtendedType::Object(ty)) => vec![ty.name.as_str()],
             Some(ExtendedType::Union(ty)) => {
                 ty.members.iter().map(|member| member.name.as_str()).collect()
             }
-            _ => self
-                .implementers()
-                .get(type_name)
-                .into_iter()
-                .flat_map(|all| &all.objects)
-                .map(Name::as_str)
-                .collect(),
+            _ => self.definitions.implementers(type_name).map(Name::as_str).collect(),
         }
     }
 
@@ -146,10 +167,6 @@ impl Schema {
         self.is_a(one, other)
             || self.is_a(other, one)
             || self.possible_types(one).iter().any(|object| self.is_a(object, other))
-    }
-
-    pub(crate) fn implementers(&self) -> &HashMap<Name, Implementers> {
-        self.implementers.get_or_init(|| self.definitions.implementers_map())
     }
 }
 

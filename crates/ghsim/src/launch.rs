@@ -58,9 +58,6 @@ impl WorldArgs {
         load: impl FnOnce(Option<&Path>) -> ghsim_yaml::Result<Seed>,
     ) -> Result<(Seed, Options, Records)> {
         let schema = self.schema.as_deref().map(read_schema).transpose()?;
-        if schema.is_none() {
-            std::thread::spawn(Api::warm_up);
-        }
         let mut seed = load(self.world.as_deref())?;
         let viewer = seed.setup.viewer.clone();
         if let Some(actor) = self.actor {

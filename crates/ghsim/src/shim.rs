@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
-use ghsim_api::Api;
 use ghsim_process::{Environment, gh};
 use ghsim_server::{Call, Child, FindingKind, Options, Server, SharedFile, Sim};
 use ghsim_world::{Seed, is_state};
@@ -22,7 +21,6 @@ pub(crate) fn run() -> Result<Exit> {
     if let Err(error) = gh::find_real() {
         return Ok(Exit::after(error));
     }
-    std::thread::spawn(Api::warm_up);
     let content = ghsim_yaml::read_bytes(&path)?;
     let seed = Seed::from_bytes(&path, &content)?;
 

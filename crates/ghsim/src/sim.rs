@@ -16,10 +16,7 @@ use tokio::runtime::Runtime;
 use crate::{Call, Effect, Error, Finding, Result};
 
 /// Serves all worlds of the process.
-static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(|| {
-    std::thread::spawn(ghsim_api::Api::warm_up);
-    Runtime::new()
-});
+static RUNTIME: LazyLock<std::io::Result<Runtime>> = LazyLock::new(Runtime::new);
 
 /// A running world. Dropping it ends the world and removes its temporary files.
 pub struct Sim {

@@ -44,21 +44,21 @@ const AREAS: &[Area] = &[
 ];
 
 pub(crate) fn answer(
-    schema: Option<&Schema>,
+    schema: &Schema,
     tx: ghsim_core::Result<Tx>,
     mut visit: Visit<'_>,
 ) -> Option<Tx> {
     visit.answer.via = Via::Graphql;
-    let admitted = tx.and_then(|tx| match (tx.actor.account, schema) {
-        (None, _) => Err(Error::new(
+    let admitted = tx.and_then(|tx| match tx.actor.account {
+        None => Err(Error::new(
             ErrorKind::Unauthenticated,
             "This endpoint requires you to be authenticated.",
         )),
-        (_, Some(schema)) if visit.request.method == Method::POST => Ok((tx, schema)),
+        _ if visit.request.method == Method::POST => Ok(tx),
         _ => Err(Error::unsupported(format_args!("{} /graphql", visit.request.method))),
     });
-    let (tx, schema) = match admitted {
-        Ok(admitted) => admitted,
+    let tx = match admitted {
+        Ok(tx) => tx,
         Err(error) => {
             visit.answer.findings.extend(Finding::of_refusal(&error, "graphql", false, ""));
             visit.answer.response = error_response(&error, Some("https://docs.github.com/graphql"));

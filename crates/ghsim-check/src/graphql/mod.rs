@@ -5,12 +5,11 @@ mod sent;
 mod shape;
 
 use std::{
-    cell::LazyCell,
     collections::HashSet,
     path::{Path, PathBuf},
 };
 
-use ghsim_graphql::{Deprecation, Location, Problem, Schema, SchemaError};
+use ghsim_graphql::{Deprecation, Location, Problem, Schema};
 use ghsim_yaml::{Place, Result};
 
 pub(crate) use self::shape::{is_schema, looks_like_document};
@@ -24,10 +23,8 @@ use crate::{
     text::{HOLE, Text},
 };
 
-type Loaded = std::result::Result<Schema, SchemaError>;
-
 pub(crate) struct Checker {
-    built_in: LazyCell<Loaded>,
+    built_in: Schema,
     other: Option<(Place, Schema)>,
     sent: Option<Sent>,
 }
@@ -44,17 +41,14 @@ impl Checker {
             Ok((place, schema))
         });
         Ok(Self {
-            built_in: LazyCell::new(|| Schema::parse(ghsim_spec::GRAPHQL_SDL)),
+            built_in: Schema::compacted(ghsim_spec::GRAPHQL_SDL),
             other: other.transpose()?,
             sent: (!calls.is_empty()).then(|| Sent::read(calls)).transpose()?,
         })
     }
 
     pub(crate) fn check(&self, documents: &[Document]) -> Vec<Finding> {
-        if documents.is_empty() && self.other.is_none() {
-            return Vec::new();
-        }
-        let built_in = self.built_in.as_ref().expect("a test loads the built-in schema");
+        let built_in = &self.built_in;
         let mut fragments = HashSet::new();
         for text in documents.iter().map(|document| document.text.to_string()) {
             let defined = pattern!(r"\bfragment\s+(\w+)\s+on\b").captures_iter(&text);

@@ -212,7 +212,7 @@ impl<'d> Validator<'d> {
 
     fn value_hint(&self, value: &Value, ty: &Type) -> Option<String> {
         let type_name = ty.inner_named_type();
-        match (value, self.schema.definitions.get_enum(type_name)) {
+        match (value, self.schema.get(type_name).and_then(ExtendedType::as_enum)) {
             (Value::List(items), _) => items.iter().find_map(|item| self.value_hint(item, ty)),
             (Value::Enum(word), None) if type_name == "String" => {
                 Some(format!("did you mean `\"{word}\"`?"))

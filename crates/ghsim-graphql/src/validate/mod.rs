@@ -146,7 +146,7 @@ impl<'d> Validator<'d> {
                 .as_ref()
                 .map_or_else(|| kind.to_string(), |name| format!("{kind} {name}")),
         ];
-        let root_type = self.schema.definitions.root_operation(kind);
+        let root_type = self.schema.root_type(kind);
         if root_type.is_none() {
             let code = if kind.is_mutation() {
                 "missingMutationConfiguration"

@@ -149,7 +149,7 @@ impl<'d> Validator<'d> {
         }
         for directive in directives.iter() {
             let (name, span) = (&directive.name, directive.location());
-            let Some(definition) = self.schema.definitions.directive_definitions.get(name) else {
+            let Some(definition) = self.schema.directive(name) else {
                 self.report(
                     "undefinedDirective",
                     span,

@@ -35,7 +35,7 @@ impl<'d> Validator<'d> {
             let (name, ty, type_name) =
                 (&variable.name, &*variable.ty, variable.ty.inner_named_type());
             self.directives(&variable.directives, DirectiveLocation::VariableDefinition);
-            if !schema.definitions.is_input_type(ty) {
+            if !schema.is_input_type(ty) {
                 let is_defined = schema.get(type_name).is_some();
                 let message = format!(
                     "{type_name} isn't a {} input type (on ${name})",
@@ -111,7 +111,7 @@ impl<'d> Validator<'d> {
         {
             ty = ty.non_null();
         }
-        if ty.is_assignable_to(wanted) || !self.schema.definitions.is_input_type(&ty) {
+        if ty.is_assignable_to(wanted) || !self.schema.is_input_type(&ty) {
             return;
         }
         let fault = if ty.inner_named_type() != wanted.inner_named_type() {

@@ -1,5 +1,6 @@
 //! The engine, driven with a small schema and toy resolvers.
 
+mod compacted;
 mod connections;
 mod execution;
 mod limits;

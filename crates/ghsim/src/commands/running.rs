@@ -75,7 +75,6 @@ impl Cases {
 }
 
 pub(crate) fn load(selection: &Selection) -> Result<Suite> {
-    thread::spawn(ghsim_api::Api::warm_up);
     loaded(Suite::load(selection))
 }
 

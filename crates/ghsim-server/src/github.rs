@@ -1,6 +1,7 @@
 //! A request to GitHub, from the port to the log: the API answers on a copy of the world, faults and
 //! `--strict` decide whether the copy is kept, and the traffic is watched.
 
+use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
@@ -37,28 +38,33 @@ enum Progress {
 
 impl Sim {
     pub(crate) fn answer_as_github(&self, incoming: ghsim_net::Request) -> BoxFuture<Reply> {
-        let (sim, work) = (self.clone(), self.work());
-        let uri = incoming.uri.clone();
-        // On a task of its own, a request is finished and logged even if its client leaves.
-        let visit = self.0.runtime.spawn({
-            let (sim, work) = (sim.clone(), work.clone());
-            async move { (sim.visit(incoming).await, work).0 }
-        });
+        let (sim, work, uri) = (self.clone(), self.work(), incoming.uri.clone());
+        let begun = catch_unwind(AssertUnwindSafe(|| self.begin(incoming)));
+        let rest = match begun {
+            Ok(Progress::Done(reply, Duration::ZERO)) => return Box::pin(ready(reply)),
+            Err(_) => return Box::pin(ready(self.record_panic(uri.path()))),
+            // On a task of its own, a request is finished and logged even if its client leaves.
+            Ok(progress) => self.0.runtime.spawn({
+                let (sim, work) = (sim.clone(), work.clone());
+                async move { (sim.proceed(progress).await, work).0 }
+            }),
+        };
         Box::pin(async move {
-            let (reply, delay) = visit.await.unwrap_or_else(|_| {
-                let mut answer = Answer::default();
-                let response = internal_error(uri.path(), &mut answer);
-                let (path, status) =
-                    (Some(uri.path().to_owned()), Some(response.status().as_u16()));
-                sim.record(Call { path, status, findings: answer.findings, ..Call::default() });
-                (Reply::Whole(response), Duration::ZERO)
-            });
+            let Ok((reply, delay)) = rest.await else { return sim.record_panic(uri.path()) };
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;
             }
             drop(work);
             reply
         })
+    }
+
+    fn record_panic(&self, path: &str) -> Reply {
+        let mut answer = Answer::default();
+        let response = internal_error(path, &mut answer);
+        let (path, status) = (Some(path.to_owned()), Some(response.status().as_u16()));
+        self.record(Call { path, status, findings: answer.findings, ..Call::default() });
+        Reply::Whole(response)
     }
 
     /// Reads the API as an observer who sees everything and leaves no trace.
@@ -79,8 +85,7 @@ impl Sim {
         }
     }
 
-    async fn visit(&self, incoming: ghsim_net::Request) -> (Reply, Duration) {
-        let mut progress = self.begin(incoming);
+    async fn proceed(&self, mut progress: Progress) -> (Reply, Duration) {
         loop {
             progress = match progress {
                 Progress::Done(reply, delay) => return (reply, delay),

@@ -1,7 +1,7 @@
 //! A running ghsim or emulate, and what the system knows of its process.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
@@ -42,7 +42,7 @@ impl Server {
             "github": {"users": [{"login": "acme"}], "repos": [{"owner": "acme", "name": "app"}]},
         });
         let seed = bench.write("emulate.json", &seed.to_string())?;
-        let free = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
+        let free = free_address()?;
         let mut command = bench.command("emulate");
         command.args(["--service", "github", "--port", &free.port().to_string(), "--seed"]);
         let child = command.arg(seed).stdout(Stdio::null()).spawn()?;
@@ -144,6 +144,10 @@ impl Server {
         let kibibytes: f64 = line.split_whitespace().nth(1).unwrap_or_default().parse()?;
         Ok(kibibytes * 1024.0 / 1e6)
     }
+}
+
+pub(super) fn free_address() -> Result<SocketAddr> {
+    Ok(TcpListener::bind("127.0.0.1:0")?.local_addr()?)
 }
 
 impl Drop for Server {

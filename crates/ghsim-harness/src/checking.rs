@@ -31,6 +31,7 @@ pub struct CliConfig {
     pub command: Vec<Located<String>>,
     /// The subcommands, flags and values that the project starts it with.
     pub args: Vec<Located<String>>,
+    /// What it is given to read, such as a prompt.
     pub stdin: Option<String>,
     /// Its only variables, besides `PATH` and a fresh `HOME`.
     pub env: IndexMap<String, String>,

@@ -20,6 +20,7 @@ pub struct Config {
     pub harness: Vec<Located<String>>,
     /// Further agents by name, and changes to `claude`, `codex`, `copilot` and `gemini`.
     pub harnesses: IndexMap<String, Located<HarnessConfig>>,
+    /// The settings of `ghsim check`.
     pub check: CheckConfig,
 }
 

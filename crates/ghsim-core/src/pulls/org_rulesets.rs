@@ -13,7 +13,9 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RepoNames {
+    /// A repository must match one of these.
     pub include: Vec<String>,
+    /// It must match none of these.
     pub exclude: Vec<String>,
     /// Whether the repositories that fit may not be renamed. Only `false` is modelled.
     pub protected: bool,

@@ -18,7 +18,9 @@ pub struct Settings {
     pub homepage: Option<String>,
     pub topics: Vec<String>,
     pub private: bool,
+    /// Whether it is read-only.
     pub archived: bool,
+    /// Whether new repositories can be made from it.
     pub is_template: bool,
     pub default_branch: String,
     pub has_issues: bool,
@@ -30,13 +32,17 @@ pub struct Settings {
     pub allow_merge_commit: bool,
     pub allow_squash_merge: bool,
     pub allow_rebase_merge: bool,
+    /// Whether pull requests can be set to merge once their rules are met.
     pub allow_auto_merge: bool,
+    /// Whether GitHub offers to update any branch that is behind. It is only reported.
     pub allow_update_branch: bool,
+    /// Whether a merge deletes the pull request's branch.
     pub delete_branch_on_merge: bool,
     pub merge_commit_title: CommitTitle,
     pub merge_commit_message: CommitMessage,
     pub squash_merge_commit_title: CommitTitle,
     pub squash_merge_commit_message: CommitMessage,
+    /// Whether commits made on the web must be signed off. It is only reported.
     pub web_commit_signoff_required: bool,
     /// By feature, such as `secret_scanning`. They are switches only: nothing is scanned.
     pub security_and_analysis: BTreeMap<SecurityFeature, Switch>,

@@ -97,6 +97,7 @@ pub struct HarnessConfig {
     model: Option<String>,
     /// Arguments with `{{model}}`, which a command of your own gets when a model is named.
     model_args: Vec<String>,
+    /// Further environment variables.
     env: IndexMap<String, String>,
     /// The provider's hosts, which are let through unless the model is scripted.
     hosts: Vec<Located<String>>,

@@ -11,12 +11,14 @@ use crate::Matcher;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AgentStep {
+    /// A prompt, or the whole task.
     pub agent: Short<Task>,
     /// The user or token that it acts as. By default, the world's viewer.
     #[serde(rename = "as")]
     pub actor: Option<Located<String>>,
     /// Relative to the workspace.
     pub cwd: Option<Located<String>>,
+    /// Further environment variables.
     #[serde(default)]
     pub env: IndexMap<String, String>,
 }
@@ -27,6 +29,7 @@ pub struct AgentStep {
 pub struct Task {
     /// `claude`, `codex`, `copilot`, `gemini` or one of `ghsim.yaml`. A list gives a case each.
     pub harness: Vec<Located<String>>,
+    /// What the agent is asked to do.
     pub prompt: String,
     /// The model to ask for, unless `--model` names one.
     pub model: Option<String>,

@@ -67,6 +67,7 @@ pub struct StateExpect {
     pub status: Option<Matcher>,
     /// A jq program, whose result is matched in place of the answer.
     pub jq: Option<Located<String>>,
+    /// What the answer must be like.
     #[serde(default, rename = "match", deserialize_with = "present")]
     pub matcher: Option<Matcher>,
 }

@@ -27,6 +27,7 @@ pub struct Judge {
     pub warn: Option<Located<f64>>,
     /// By default, the one whose key is set.
     pub provider: Option<Provider>,
+    /// The model that judges, in place of `GH_SIM_JUDGE_MODEL`.
     pub model: Option<String>,
 }
 

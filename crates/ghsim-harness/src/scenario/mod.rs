@@ -42,6 +42,7 @@ pub struct Scenario {
     /// The requirements that this scenario stands for, by id.
     #[serde(default)]
     pub covers: Vec<String>,
+    /// What a failure's report tells its reader.
     pub explain: Option<Explain>,
     /// The path of a world file or a state file, or a world written in place.
     #[serde(default)]
@@ -65,8 +66,10 @@ pub struct Scenario {
     /// The replies of a scripted model, which takes the place of every provider.
     #[serde(default, deserialize_with = "expect::present")]
     pub model: Option<Vec<Located<Reply>>>,
+    /// What the subject and the world do, in order.
     #[serde(default)]
     pub steps: Vec<Step>,
+    /// What must be true after the last step.
     #[serde(default)]
     pub expect: Expect,
 }
@@ -85,13 +88,16 @@ pub struct WorkspaceSource {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Service {
+    /// A script for `bash -eo pipefail`.
     pub run: Located<String>,
     /// The port that it listens on when it is ready, or text that it prints then.
     pub ready: Option<Located<String>>,
     /// The user or token that it acts as.
     #[serde(rename = "as")]
     pub actor: Option<Located<String>>,
+    /// Relative to the workspace, or without one to the scenario's folder.
     pub cwd: Option<Located<String>>,
+    /// Further environment variables.
     #[serde(default)]
     pub env: IndexMap<String, String>,
 }

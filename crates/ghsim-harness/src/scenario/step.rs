@@ -36,6 +36,7 @@ pub struct RunStep {
     pub actor: Option<Located<String>>,
     /// Relative to the workspace, or without one to the scenario's folder.
     pub cwd: Option<Located<String>>,
+    /// Further environment variables.
     #[serde(default)]
     pub env: IndexMap<String, String>,
     /// The exit status. By default, 0.
@@ -46,6 +47,7 @@ pub struct RunStep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct RestartStep {
+    /// The name of a service.
     restart: Located<String>,
 }
 

@@ -43,7 +43,9 @@ pub enum GitService {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum EventMatch {
+    /// A request that would have this effect, by any door: `event`, `event.action` or `*`.
     Effect(String),
+    /// A delivery: `event`, `event.action` or `*`.
     Webhook(String),
 }
 

@@ -15,6 +15,8 @@ const DEFAULT_RETRY_AFTER: u64 = 60;
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// What it waits for: an operation id, `GET /path/*`, `mutation.FIELD`, `gh COMMAND`, `git push`,
+    /// an effect or a webhook.
     #[serde(rename = "match")]
     pub(super) matches: FaultMatch,
     /// Matching calls to let pass first.
@@ -25,15 +27,20 @@ pub(super) struct Written {
     /// Steps in which the world acts just before the call.
     #[serde(default)]
     pub(super) before: Vec<WorldStep>,
+    /// How late the answer or the delivery comes. A write lands at once.
     pub(super) delay: Option<Length>,
     /// The write lands, and only its answer fails.
     #[serde(default)]
     pub(super) applied: bool,
+    /// A failure that is more than a status. The last three are for webhooks.
     kind: Option<Kind>,
+    /// The HTTP status of the answer.
     status: Option<u16>,
+    /// The text of the error, with `status` or `error`.
     message: Option<String>,
     /// The whole answer: text, or a value to send as JSON.
     body: Option<Node>,
+    /// Further headers of the answer, with `status`.
     headers: Option<IndexMap<String, String>>,
     /// In seconds.
     retry_after: Option<u32>,
@@ -41,10 +48,13 @@ pub(super) struct Written {
     error: Option<String>,
     /// The field of the answer that the error makes null, such as `repository.issue`.
     path: Option<String>,
+    /// Pages hold at most so many items, with true links and cursors.
     page_size: Option<u16>,
     /// The exit status of `gh`.
     exit: Option<u8>,
+    /// What `gh` prints in place of running.
     stdout: Option<String>,
+    /// What `gh` prints in place of running.
     stderr: Option<String>,
 }
 

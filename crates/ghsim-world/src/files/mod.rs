@@ -50,7 +50,9 @@ enum Change {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct File {
+    /// The content itself.
     text: Option<String>,
+    /// Content that is not text.
     base64: Option<Located<String>>,
     /// A file or folder to take as it is.
     from: Option<FilePath>,
@@ -59,6 +61,7 @@ struct File {
     template: Option<Node>,
     /// The target of a symbolic link.
     symlink: Option<String>,
+    /// Default: as it was, or as the file of `from` is.
     executable: Option<bool>,
     /// The file's new path.
     rename: Option<String>,
@@ -221,7 +224,7 @@ impl JsonSchema for Files {
                 "properties": {
                     "from": {"type": "string", "description": "A folder, without what it ignores."},
                     "git": {"type": "string", "description": "A repository, with its history."},
-                    "each": {},
+                    "each": {"description": "Copies this layer, as it does any item of a list."},
                 },
                 "additionalProperties": generator.subschema_for::<Option<OrMap<String, File>>>(),
             },

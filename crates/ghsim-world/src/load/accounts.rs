@@ -20,11 +20,13 @@ const DEFAULT_USER: &str = "octocat";
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct User {
+    /// The full name.
     name: Option<String>,
     email: Option<String>,
     bio: Option<String>,
     company: Option<String>,
     location: Option<String>,
+    /// Default: 2020-01-01.
     created: Option<Located<When>>,
 }
 
@@ -35,6 +37,7 @@ impl Shorthand for User {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Org {
+    /// The name that its profile shows.
     name: Option<String>,
     description: Option<String>,
     /// With none, the viewer's user is the admin.
@@ -43,17 +46,22 @@ pub(super) struct Org {
     members: Named<Option<OrgRole>>,
     /// The members whom outsiders may know of.
     public_members: Vec<Located<String>>,
+    /// By name.
     teams: Named<Short<Team>>,
+    /// By name, for the workflows of its repositories.
     secrets: Named<Short<Secret>>,
+    /// By name, for the workflows of its repositories.
     variables: Named<Short<OrgVariable>>,
     /// They apply to all its repositories, unless `conditions` has a `repository_name`.
     rulesets: Vec<Ruleset>,
+    /// They hear of all its repositories.
     webhooks: Vec<Short<Webhook>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Team {
+    /// Their logins.
     members: Vec<Located<String>>,
     /// The team's role in each repository.
     repos: Named<Role>,

@@ -20,8 +20,11 @@ type Entry<T> = Short<Joined<T, Triage>>;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Alerts {
+    /// Results of analyses of the default branch.
     code_scanning: Option<Located<Vec<Entry<CodeAlert>>>>,
+    /// Dependencies with known vulnerabilities.
     dependabot: Option<Located<Vec<Entry<DependabotAlert>>>>,
+    /// Secrets that have leaked.
     secret_scanning: Option<Located<Vec<Entry<SecretAlert>>>>,
 }
 
@@ -29,14 +32,17 @@ pub(super) struct Alerts {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Triage {
+    /// Default: `now`.
     #[serde(alias = "created_at")]
     created: Option<Located<When>>,
     /// Why it is dismissed or resolved.
     #[serde(alias = "dismissed_reason", alias = "resolution")]
     reason: Option<Located<String>>,
+    /// Goes with `reason`.
     comment: Option<String>,
     /// Who dismissed it. Default: the viewer's user.
     by: Option<Located<String>>,
+    /// Their logins.
     assignees: Vec<Located<String>>,
 }
 
@@ -51,6 +57,7 @@ struct CodeAlert {
     description: Option<String>,
     /// Default: the description.
     message: Option<String>,
+    /// Of the rule, such as `security`.
     #[serde(default)]
     tags: Vec<String>,
     /// Default: CodeQL.
@@ -59,6 +66,7 @@ struct CodeAlert {
     path: Option<String>,
     /// Default: the alert's number.
     line: Option<u32>,
+    /// Whether a later analysis no longer found it.
     #[serde(default)]
     fixed: bool,
 }
@@ -86,22 +94,32 @@ struct DependabotAlert {
     manifest: Option<String>,
     /// Default: high.
     severity: Option<Severity>,
+    /// Of the advisory. Default: `Vulnerability in PACKAGE`.
     summary: Option<String>,
+    /// Of the advisory. Default: the summary.
     description: Option<String>,
+    /// The advisory's id. Default: one that is made up.
     ghsa: Option<String>,
+    /// Such as `CVE-2021-23337`.
     cve: Option<String>,
     /// The first version that is safe.
     patched: Option<String>,
     /// The vulnerable versions, as `>= 1.0, < 1.2`. Default: all below `patched`.
     range: Option<String>,
+    /// The score of its severity, from 0 to 10.
     cvss: Option<Located<f64>>,
+    /// The chance that it is exploited, from 0 to 1.
     epss: Option<Located<f64>>,
+    /// When the package is needed.
     #[serde(default)]
     scope: Scope,
+    /// Whether another dependency brings the package in.
     #[serde(default)]
     transitive: bool,
+    /// Whether the advisory is about malware.
     #[serde(default)]
     malware: bool,
+    /// Whether the vulnerable version is gone.
     #[serde(default)]
     fixed: bool,
 }
@@ -109,16 +127,21 @@ struct DependabotAlert {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct SecretAlert {
+    /// Such as `github_personal_access_token`.
     #[serde(rename = "type", alias = "secret_type")]
     secret_type: String,
     /// The type as people read it.
     name: Option<String>,
+    /// Who issued the secret.
     provider: Option<String>,
+    /// Its text. Default: `secret-NUMBER`.
     secret: Option<String>,
     /// A file of the default branch that holds the secret.
     path: Option<String>,
+    /// Whether the secret still works.
     #[serde(default)]
     validity: Validity,
+    /// Whether it was found in public too.
     #[serde(default)]
     publicly_leaked: bool,
 }

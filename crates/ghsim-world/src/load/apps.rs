@@ -20,11 +20,13 @@ use crate::blame::Blame;
 pub(super) struct App {
     /// Default: the viewer's user.
     owner: Option<Located<String>>,
+    /// The most that its tokens may do, such as `{issues: write}`.
     permissions: Permissions,
     /// Accounts, or single repositories as `owner/name`.
     installed: Vec<Located<String>>,
     /// An RSA key in PEM, against which the App's JWTs are checked. Only its public half is kept.
     private_key: Option<Located<Text>>,
+    /// It hears of the repositories that the App is installed on.
     webhook: Option<Short<Webhook>>,
 }
 

@@ -42,11 +42,15 @@ pub(crate) struct Check {
     conclusion: Option<Outcome>,
     /// For a check that is not completed.
     status: Option<Outcome>,
+    /// What the job printed.
     log: Option<Text>,
     /// The App that reports it, which then has no log.
     app: Option<Located<String>>,
+    /// Of its output. It needs an `app`.
     title: Option<String>,
+    /// Of its output, in Markdown. It needs an `app`.
     summary: Option<Text>,
+    /// Where the App shows more. It needs an `app`.
     details_url: Option<String>,
 }
 
@@ -62,6 +66,7 @@ pub(super) struct Job {
     conclusion: Option<Outcome>,
     /// For a job that does not complete.
     status: Option<Outcome>,
+    /// What the job printed.
     log: Option<Text>,
     /// Reports a commit status in place of a job.
     state: Option<StatusState>,
@@ -100,7 +105,9 @@ pub(crate) struct Status {
     context: Option<String>,
     /// Default: success.
     state: Option<StatusState>,
+    /// A short text beside the state.
     description: Option<String>,
+    /// Where its link leads.
     target_url: Option<String>,
 }
 

@@ -18,11 +18,13 @@ use crate::{Text, When};
 pub(super) struct Conversation {
     /// Default: the lowest that is free.
     pub(super) number: Option<Located<Number>>,
+    /// Default: `Issue NUMBER` or `Pull request NUMBER`.
     pub(super) title: Option<Text>,
     pub(super) body: Option<Text>,
     /// Default: the viewer's user. An undeclared one is an outsider.
     #[serde(alias = "user")]
     pub(super) author: Option<Located<String>>,
+    /// Default: with the first dated thing in it, or else just before `now`.
     #[serde(alias = "created_at")]
     pub(super) created: Option<Located<When>>,
     /// When it was closed or merged.
@@ -31,16 +33,21 @@ pub(super) struct Conversation {
     /// Who closed or merged it. Default: the viewer's user.
     #[serde(alias = "merged_by")]
     pub(super) closed_by: Option<Located<String>>,
+    /// An undeclared label is made.
     labels: Vec<Short<Labeling>>,
+    /// Their logins.
     assignees: Vec<Located<String>>,
     /// A title or a number.
     milestone: Option<Located<String>>,
+    /// Oldest first.
     comments: Vec<Short<Comment>>,
     /// By the name of one of the world's `markers`. Each value gives a comment.
     markers: Named<Vec<Short<Marking>>>,
+    /// A list, or by emoji a count or the users: `{+1: 3, heart: [bob]}`.
     reactions: Reactions,
     /// Later versions of the body.
     edits: Vec<Short<Edit>>,
+    /// Whether its conversation is locked.
     locked: Option<Located<bool>>,
     /// Locks it too.
     lock_reason: Option<Located<LockReason>>,
@@ -54,12 +61,16 @@ impl Shorthand for Conversation {
 #[serde(deny_unknown_fields)]
 struct Labeling {
     name: String,
+    /// Why it was chosen.
     rationale: Option<String>,
+    /// How sure that choice was.
     confidence: Option<Confidence>,
     /// It is only suggested, and waits for approval.
     #[serde(default)]
     suggest: bool,
+    /// Default: the viewer's user.
     by: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     at: Option<Located<When>>,
 }
 
@@ -71,10 +82,13 @@ impl Shorthand for Labeling {
 #[serde(deny_unknown_fields)]
 struct Comment {
     body: Text,
+    /// Default: the viewer's user.
     #[serde(alias = "by", alias = "user")]
     author: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     #[serde(alias = "at", alias = "created_at")]
     created: Option<Located<When>>,
+    /// A list, or by emoji a count or the users: `{+1: 3, heart: [bob]}`.
     #[serde(default)]
     reactions: Reactions,
     /// Later versions of the body.
@@ -82,6 +96,7 @@ struct Comment {
     edits: Vec<Short<Edit>>,
     /// Why it is hidden.
     minimized: Option<Classifier>,
+    /// Whether it is pinned to its issue.
     #[serde(default)]
     pinned: bool,
 }
@@ -92,6 +107,7 @@ struct Edit {
     body: Text,
     /// Default: the author.
     by: Option<Located<String>>,
+    /// Default: with the version before it.
     at: Option<Located<When>>,
 }
 
@@ -132,8 +148,11 @@ impl Shorthand for Comment {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Marking {
+    /// What takes the place of `{{value}}` in the marker.
     value: Option<String>,
+    /// Default: the viewer's user.
     by: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     at: Option<Located<When>>,
 }
 

@@ -36,31 +36,41 @@ impl Shorthand for Category {
 pub(super) struct Discussion {
     /// Default: the lowest that is free.
     pub(super) number: Option<Located<Number>>,
+    /// Default: `Discussion NUMBER`.
     title: Option<Text>,
     /// Default: the title.
     body: Option<Text>,
     /// A name or a slug. Default: Polls for a poll, Q&A if it has an answer, else General.
     category: Option<Located<String>>,
+    /// Default: the viewer's user.
     #[serde(alias = "user")]
     author: Option<Located<String>>,
+    /// Default: with the first dated thing in it, or else just before `now`.
     #[serde(alias = "created_at")]
     created: Option<Located<When>>,
     /// Default: open, unless it has a `reason` or says when it was closed.
     state: Option<Located<State>>,
+    /// Why it was closed. With `reopened` it was closed and is open again.
     #[serde(alias = "state_reason")]
     reason: Option<Reason>,
+    /// When it was closed.
     #[serde(alias = "closed_at")]
     closed: Option<Located<When>>,
     /// An undeclared label is made.
     labels: Vec<Located<String>>,
+    /// Oldest first.
     comments: Vec<Short<Comment>>,
+    /// A list, or by emoji a count or the users: `{+1: 3, heart: [bob]}`.
     reactions: Reactions,
     /// Who has upvoted it, beside its author.
     upvotes: Vec<Located<String>>,
+    /// Whether its conversation is locked.
     locked: bool,
     /// Locks it too.
     lock_reason: Option<LockReason>,
+    /// Whether it is pinned to the repository.
     pinned: bool,
+    /// Makes it a poll.
     poll: Option<Located<Poll>>,
 }
 
@@ -73,8 +83,10 @@ impl Shorthand for Discussion {
 #[schemars(rename = "DiscussionComment")]
 struct Comment {
     body: Text,
+    /// Default: the viewer's user.
     #[serde(alias = "by", alias = "user")]
     author: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     #[serde(alias = "at", alias = "created_at")]
     created: Option<Located<When>>,
     /// Whether the discussion's author chose it as the answer.
@@ -83,6 +95,7 @@ struct Comment {
     /// A reply has none of its own.
     #[serde(default)]
     replies: Vec<Short<Comment>>,
+    /// A list, or by emoji a count or the users: `{+1: 3, heart: [bob]}`.
     #[serde(default)]
     reactions: Reactions,
     /// Who has upvoted it, beside its author.

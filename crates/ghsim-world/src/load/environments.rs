@@ -14,12 +14,15 @@ use crate::blame::Blame;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Environment {
+    /// By name. In its jobs they win over the repository's.
     secrets: Named<Short<Secret>>,
+    /// By name. In its jobs they win over the repository's.
     variables: Named<String>,
     /// In minutes.
     wait_timer: u32,
     /// Users, or teams as `org/team`.
     reviewers: Vec<Located<String>>,
+    /// Whether the one who started a run may not approve it.
     prevent_self_review: bool,
     /// Whether only protected branches may deploy.
     protected_branches: bool,

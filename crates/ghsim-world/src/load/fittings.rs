@@ -14,9 +14,11 @@ use crate::blame::Blame;
 pub(super) struct Site {
     /// Default: `legacy` with a `branch`, else `workflow`.
     build_type: Option<BuildType>,
+    /// The branch that it is built from.
     branch: Option<String>,
     /// Whether the site is in `/docs`.
     docs: bool,
+    /// Its custom domain.
     cname: Option<String>,
 }
 

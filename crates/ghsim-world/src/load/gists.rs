@@ -20,8 +20,10 @@ pub(super) struct Gist {
     /// Default: a secret gist.
     #[serde(default)]
     public: bool,
+    /// Default: the viewer's user.
     #[serde(alias = "owner")]
     author: Option<Located<String>>,
+    /// Default: 2020-01-01.
     created: Option<Located<When>>,
 }
 

@@ -22,11 +22,14 @@ pub(super) type BranchEntry = Short<Joined<Branch, Results>>;
 pub(super) struct Commit {
     /// A name for `{{sha.ID}}`, tags and `from`.
     id: Option<Located<String>>,
+    /// Default: `Update files`.
     message: Option<Text>,
+    /// A login. Default: the author of the pull request, or else the viewer's user.
     author: Option<Located<String>>,
     /// Without it, a second after its parent, so that its SHA is always the same.
     #[serde(alias = "at", alias = "created")]
     date: Option<Located<When>>,
+    /// What it changes.
     files: Files,
 }
 
@@ -43,6 +46,7 @@ pub(super) struct Branch {
     files: Option<Located<Files>>,
     /// The message of that commit.
     message: Option<Text>,
+    /// Further commits, after that of `files`.
     commits: Vec<CommitEntry>,
 }
 

@@ -17,6 +17,7 @@ pub(super) struct IssueField {
     /// Default: single_select with `options`, else text.
     #[serde(rename = "type", alias = "data_type")]
     data_type: Option<DataType>,
+    /// The choices of a select field.
     #[serde(default)]
     options: Vec<Short<FieldOption>>,
 }
@@ -25,6 +26,7 @@ pub(super) struct IssueField {
 #[serde(deny_unknown_fields)]
 struct FieldOption {
     name: String,
+    /// Default: gray.
     color: Option<TypeColor>,
 }
 

@@ -19,17 +19,21 @@ pub(super) type IssueEntry = Short<Joined<Conversation, Issue>>;
 pub(super) struct Issue {
     /// Default: open, unless it has a `reason` or says when or by whom it was closed.
     state: Option<Located<State>>,
+    /// Why it was closed. With `reopened` it was closed and is open again.
     #[serde(alias = "state_reason")]
     reason: Option<StateReason>,
     /// Closes it as a duplicate. Another issue is a number, or `owner/name#number`.
     duplicate_of: Option<Located<String>>,
+    /// The name of an issue type, such as `Bug`.
     #[serde(rename = "type")]
     issue_type: Option<Located<String>>,
     /// Values by issue field.
     fields: Named<Vec<String>>,
     /// Makes it a sub-issue.
     parent: Option<Located<String>>,
+    /// Other issues, each as a number or `owner/name#number`.
     blocked_by: Vec<Located<String>>,
+    /// Whether it is pinned to the repository.
     pinned: Option<Located<bool>>,
 }
 

@@ -12,10 +12,12 @@ use crate::blame::Blame;
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Label {
+    /// A label that is named again is changed.
     name: Option<String>,
     /// Six hexadecimal digits.
     #[schemars(with = "Option<String>")]
     color: Node,
+    /// Default: GitHub's own, for one of its nine.
     description: Option<String>,
     /// A file with a list of labels.
     from: Option<FilePath>,

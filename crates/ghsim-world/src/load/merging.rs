@@ -17,6 +17,7 @@ use crate::blame::Blame;
 pub(super) struct AutoMerge {
     #[serde(alias = "merge_method")]
     method: MergeMethod,
+    /// Who enabled it. Default: the viewer's user.
     #[serde(alias = "enabled_by")]
     by: Option<Located<String>>,
 }

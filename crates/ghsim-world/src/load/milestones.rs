@@ -16,10 +16,14 @@ use crate::blame::Blame;
 pub(super) struct Milestone {
     title: Located<String>,
     description: Option<String>,
+    /// It may lie ahead, as `+2w` does.
     #[serde(alias = "due_on")]
     due: Option<When>,
+    /// Default: open.
     state: Option<State>,
+    /// Default: the viewer's user.
     author: Option<Located<String>>,
+    /// Default: 2020-01-01.
     created: Option<Located<When>>,
 }
 

@@ -79,19 +79,24 @@ struct WorldFile {
     now: Option<Located<When>>,
     /// The user or token that commands act as. Default: the first user, else octocat.
     viewer: Option<Located<String>>,
+    /// By login. Each has a token of that name, with every scope.
     #[serde(deserialize_with = "accounts::named_or_listed")]
     #[schemars(with = "accounts::NamedOrListed<Short<accounts::User>>")]
     users: Named<Short<accounts::User>>,
+    /// By login. An owner that is declared nowhere is an organization of the viewer's user.
     orgs: Named<accounts::Org>,
     /// GitHub Apps, by slug.
     apps: Named<apps::App>,
+    /// Further credentials, by name.
     tokens: Named<tokens::Token>,
     /// Comments that hold a project's state, such as `<!-- lease {{value}} -->`.
     markers: IndexMap<String, String>,
+    /// How many reads miss what GitHub works out in the background.
     lag: Lag,
     /// `off`, or quotas that replace GitHub's. Secondary limits come only from faults.
     #[schemars(with = "Option<rate_limits::RateLimits>")]
     rate_limits: Node,
+    /// Which outside hosts may be reached.
     network: Network,
     /// By `owner/name`.
     #[serde(deserialize_with = "repos::without_own_keys")]
@@ -99,7 +104,9 @@ struct WorldFile {
     /// Numbered in order, for each owner.
     projects: Vec<Short<projects::Project>>,
     gists: Vec<gists::Gist>,
+    /// Which workflows run, and what stands in for their actions and steps.
     actions: ActionsSection,
+    /// Failures to inject. Of those that match a call, only the first can fail it.
     faults: Vec<Fault>,
 }
 
@@ -107,7 +114,9 @@ struct WorldFile {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct Lag {
+    /// Reads for which a changed pull request's `mergeable` is null. Default: 1.
     mergeable: Option<u32>,
+    /// Searches that miss a change. Default: 0.
     search: Option<u32>,
 }
 

@@ -21,10 +21,14 @@ pub(super) struct Project {
     title: String,
     /// A user or an organization. Default: the owner of the first repository.
     owner: Option<Located<String>>,
+    /// The short description.
     description: Option<String>,
+    /// The long description, in Markdown.
     readme: Option<Text>,
+    /// Whether anyone may read it. Default: false.
     public: Option<bool>,
     closed: Option<bool>,
+    /// Whether it is marked as a template.
     #[serde(default)]
     template: bool,
     /// The repositories that it is linked to.
@@ -36,6 +40,7 @@ pub(super) struct Project {
     /// Beside GitHub's own. `Status` gets these options in place of Todo, In Progress and Done.
     #[serde(default)]
     fields: Vec<Short<Field>>,
+    /// Its issues, pull requests and drafts, in order.
     #[serde(default)]
     items: Vec<Short<Item>>,
 }
@@ -52,6 +57,7 @@ struct Field {
     /// Default: single_select with `options`, iteration with `iterations`, else text.
     #[serde(rename = "type")]
     kind: Option<Kind>,
+    /// The choices of a select field.
     #[serde(default)]
     options: Vec<String>,
     /// Their titles. One follows the other.
@@ -92,6 +98,7 @@ struct Item {
     body: Option<Text>,
     /// Values by field. An option or iteration is given by its name.
     fields: Named<Vec<Located<String>>>,
+    /// Whether it is in the project's archive.
     archived: bool,
 }
 

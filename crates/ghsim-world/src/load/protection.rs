@@ -24,17 +24,27 @@ pub(super) struct Protection {
     /// How many approvals a merge needs. With any number, even 0, changes need a pull request.
     #[serde(alias = "required_approving_review_count")]
     approvals: Option<u32>,
+    /// Whether a push dismisses the approvals before it.
     dismiss_stale_reviews: bool,
+    /// Whether the owners that CODEOWNERS names must approve.
     require_code_owner_reviews: bool,
+    /// Whether someone other than the last pusher must approve.
     require_last_push_approval: bool,
+    /// Whether every review thread must be resolved before a merge.
     required_conversation_resolution: bool,
+    /// Whether merge commits are refused.
     required_linear_history: bool,
     /// Without it, admins may merge and push past these rules.
     enforce_admins: bool,
+    /// Without it, a force push is refused.
     allow_force_pushes: bool,
+    /// Without it, the branch cannot be deleted.
     allow_deletions: bool,
+    /// Whether making a branch that matches is restricted.
     block_creations: bool,
+    /// Whether the branch is read-only.
     lock_branch: bool,
+    /// Whether a fork's locked branch may still be synced with its upstream.
     allow_fork_syncing: bool,
     /// The only users, Apps and teams (as `org/team`) that may push and merge.
     restrictions: Option<Names>,

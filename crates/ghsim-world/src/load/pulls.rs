@@ -43,9 +43,11 @@ struct Pull {
     from: Option<Located<String>>,
     /// Whether its branch is in the author's fork.
     fork: bool,
+    /// Whether those who may push to the base may push to its branch in a fork. Default: true.
     maintainer_can_modify: Option<bool>,
     /// One commit. Without this, `commits` or an existing `head`, it adds a file.
     files: Option<Located<Files>>,
+    /// Further commits, after that of `files`.
     commits: Vec<CommitEntry>,
     /// Its last commit, in a history that `git` brought. No commit is added.
     head_sha: Option<Located<String>>,
@@ -53,6 +55,7 @@ struct Pull {
     base_sha: Option<Located<String>>,
     /// The commit of that history that merged it. No branch moves.
     merge_commit_sha: Option<Located<String>>,
+    /// How it was merged. Default: merge.
     merge_method: Option<MergeMethod>,
     /// For `behind` and `dirty` a commit is added to the base. Checks and protection must agree.
     #[serde(alias = "mergeable_state")]
@@ -68,7 +71,9 @@ struct Pull {
     /// Users, and teams as `org/team`, whose review is requested.
     #[serde(alias = "requested_reviewers")]
     reviewers: Vec<Located<String>>,
+    /// Oldest first.
     reviews: Vec<Short<Review>>,
+    /// Conversations on its diff.
     threads: Vec<Thread>,
 }
 

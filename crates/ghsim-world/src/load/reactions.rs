@@ -20,8 +20,10 @@ pub(super) struct Reactions(Vec<Short<Reaction>>);
 #[serde(deny_unknown_fields)]
 struct Reaction {
     content: Emoji,
+    /// Default: the viewer's user.
     #[serde(alias = "author", alias = "user")]
     by: Option<Located<String>>,
+    /// Default: with what it reacts to.
     #[serde(alias = "created")]
     at: Option<Located<When>>,
 }

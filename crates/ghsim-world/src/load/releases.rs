@@ -23,6 +23,7 @@ pub(super) struct Release {
     /// Default: the tag.
     #[serde(alias = "title")]
     name: Option<String>,
+    /// Its notes.
     body: Option<Text>,
     #[serde(default)]
     draft: bool,
@@ -31,7 +32,9 @@ pub(super) struct Release {
     /// Default: the one with the newest commit is the latest.
     #[serde(default)]
     latest: bool,
+    /// Default: the viewer's user.
     author: Option<Located<String>>,
+    /// Default: `now`.
     #[serde(alias = "created", alias = "published_at")]
     published: Option<Located<When>>,
     /// By name, in any form that `files` has.

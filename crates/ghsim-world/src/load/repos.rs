@@ -37,9 +37,12 @@ use crate::{Files, When};
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Repo {
+    /// Default: false.
     private: Option<bool>,
     description: Option<String>,
+    /// Default: `main`.
     default_branch: Option<String>,
+    /// Default: 2020-01-01.
     created: Option<Located<When>>,
     /// The keys of `repos/update`, and `actions_can_create_pulls`.
     settings: Settings,
@@ -58,42 +61,56 @@ pub(super) struct Repo {
     files: Option<Located<Files>>,
     /// Further commits on the default branch.
     commits: Vec<CommitEntry>,
+    /// Beside the default branch, by name.
     #[serde(deserialize_with = "named_or_listed")]
     #[schemars(with = "NamedOrListed<BranchEntry>")]
     branches: Named<BranchEntry>,
+    /// By name.
     #[serde(deserialize_with = "named_or_listed")]
     #[schemars(with = "NamedOrListed<Short<Tag>>")]
     tags: Named<Short<Tag>>,
+    /// A release makes its tag, unless `tags` has it.
     releases: Vec<Short<Release>>,
     /// Default: GitHub's nine.
     labels: Option<Vec<Short<Label>>>,
+    /// Numbered in order.
     milestones: Vec<Short<Milestone>>,
     /// Beside Task, Bug and Feature, which every organization has.
     issue_types: Vec<Short<IssueType>>,
     /// They join those of the repository's organization.
     issue_fields: Vec<Short<IssueField>>,
+    /// They share one sequence of numbers with pull requests and discussions.
     issues: Vec<IssueEntry>,
+    /// Its pull requests. Each gets a branch with real commits.
     pulls: Vec<PullEntry>,
     /// Giving this turns discussions on.
     discussions: Option<Vec<Short<Discussion>>>,
     /// Beside GitHub's six.
     discussion_categories: Vec<Short<Category>>,
+    /// What its security scanners have found.
     alerts: Alerts,
     /// Classic branch protection, by branch or pattern.
     protection: Named<Protection>,
+    /// Rules for its branches and tags, beside classic `protection`.
     rulesets: Vec<Ruleset>,
+    /// By name, for its workflows.
     secrets: Named<Short<Secret>>,
+    /// By name, for its workflows.
     variables: Named<String>,
+    /// What jobs deploy to, by name.
     #[serde(deserialize_with = "named_or_listed")]
     environments: Named<Environment>,
     /// Past runs of workflows. Nothing is run for them.
     runs: Vec<Located<Run>>,
     /// By check, the results that each new head gets in turn. The last repeats.
     ci: Named<Vec<Short<Job>>>,
+    /// They hear of what happens once the world runs.
     webhooks: Vec<Short<Webhook>>,
     /// The users who have starred it.
     stars: Vec<Located<String>>,
+    /// Its GitHub Pages site.
     pages: Option<Short<Site>>,
+    /// SSH keys that the API lists. git does not log in with them.
     deploy_keys: Vec<Short<DeployKey>>,
     /// By key prefix.
     autolinks: Named<Short<Autolink>>,

@@ -15,11 +15,13 @@ use crate::{Text, When};
 pub(super) struct Review {
     /// Default: commented.
     state: Option<ReviewState>,
+    /// Default: the viewer's user. Nobody approves their own pull request.
     #[serde(alias = "by", alias = "user")]
     author: Option<Located<String>>,
     body: Text,
     /// The `id` of the commit that was reviewed. Default: the head.
     commit: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     #[serde(alias = "at", alias = "submitted_at")]
     pub(super) created: Option<Located<When>>,
 }
@@ -31,6 +33,7 @@ impl Shorthand for Review {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Thread {
+    /// A file that the pull request changes.
     path: Located<String>,
     /// Without it, the thread is on the whole file.
     line: Option<u32>,
@@ -38,10 +41,13 @@ pub(super) struct Thread {
     start_line: Option<u32>,
     /// The `id` of the commit that it was written on. If a later one changes its lines, it is outdated.
     commit: Option<Located<String>>,
+    /// The side of the diff that `line` counts on.
     #[serde(default)]
     side: Side,
+    /// Whether the conversation is marked as resolved.
     #[serde(default)]
     resolved: bool,
+    /// The first starts it, and the others reply.
     comments: Vec<Short<ThreadComment>>,
 }
 
@@ -49,8 +55,10 @@ pub(super) struct Thread {
 #[serde(deny_unknown_fields)]
 struct ThreadComment {
     body: Text,
+    /// Default: the viewer's user.
     #[serde(alias = "by", alias = "user")]
     author: Option<Located<String>>,
+    /// Default: with the one before it, or else at the start.
     #[serde(alias = "at", alias = "created_at")]
     created: Option<Located<When>>,
 }

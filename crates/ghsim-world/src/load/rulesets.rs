@@ -19,14 +19,18 @@ use crate::blame::Blame;
 #[serde(deny_unknown_fields)]
 pub(super) struct Ruleset {
     name: Located<String>,
+    /// What it guards.
     #[serde(default)]
     target: RulesetTarget,
+    /// Only an `active` one refuses anything.
     #[serde(default)]
     enforcement: Enforcement,
     /// Default: the default branch, or all tags.
     conditions: Option<Conditions>,
+    /// Those who may pass its rules.
     #[serde(default)]
     bypass_actors: Vec<Short<Bypass>>,
+    /// Each is a type such as `deletion`, or `{type, parameters}`.
     #[serde(default)]
     rules: Vec<RuleEntry>,
 }
@@ -36,8 +40,11 @@ pub(super) struct Ruleset {
 struct Bypass {
     /// A user, an App, a team as `org/team`, or the role `write`, `maintain` or `admin`.
     name: Option<Located<String>>,
+    /// In place of `name`, as GitHub's API has it.
     actor_type: Option<BypassKind>,
+    /// Goes with `actor_type`.
     actor_id: Option<Id>,
+    /// When they may pass.
     bypass_mode: BypassMode,
 }
 

@@ -29,13 +29,17 @@ pub(super) struct Run {
     pull: Option<Located<ghsim_core::Number>>,
     /// Default: the tip of the branch.
     sha: Option<Located<String>>,
+    /// What lists of runs show for it.
     title: Option<String>,
+    /// Who started it. Default: the viewer's user.
     #[serde(alias = "author")]
     actor: Option<Located<String>>,
+    /// Default: `now`.
     created: Option<Located<When>>,
     /// In place of `jobs`: that of one job, `build`. Default: success.
     #[serde(alias = "status")]
     conclusion: Option<Outcome>,
+    /// By name.
     jobs: Named<Short<Job>>,
     /// By name, the text of each file in it.
     artifacts: Named<Named<Text>>,

@@ -13,6 +13,7 @@ use crate::seed::credential;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Secret {
+    /// The secret itself.
     value: Option<String>,
     /// The value of this user's or token's credential.
     token: Option<Located<String>>,
@@ -49,6 +50,7 @@ impl Shorthand for OrgVariable {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[schemars(rename = "SecretApp")]
 enum App {
     Actions,
     Dependabot,

@@ -12,7 +12,9 @@ use crate::fault::check_event;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Webhook {
+    /// Where deliveries go, such as `http://localhost:3000/hook`.
     url: Located<String>,
+    /// The key that signs its deliveries.
     secret: Option<String>,
     /// Default: all.
     events: Option<Vec<Located<String>>>,

@@ -45,7 +45,9 @@ pub enum ActionSource {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stub {
+    /// What later steps read as its outputs.
     pub outputs: IndexMap<String, String>,
+    /// Any status but 0 fails the step.
     pub exit: u8,
     /// A shell command to run in its place.
     pub run: Option<String>,
@@ -88,6 +90,7 @@ pub(crate) struct ActionsSection {
 struct Source {
     /// A local folder, uncommitted changes included.
     path: Option<FilePath>,
+    /// Stands in for the action. `{}` does nothing, and succeeds.
     stub: Option<Stub>,
 }
 

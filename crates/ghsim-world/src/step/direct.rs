@@ -38,8 +38,10 @@ struct Target {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Push {
+    /// What the commit changes.
     #[serde(default)]
     files: Files,
+    /// Default: `Update files`.
     message: Option<String>,
     /// The commit to build on, for a new branch or a force push. Default: the branch's tip.
     from: Option<Located<String>>,

@@ -55,8 +55,11 @@ struct Written {
     api: Option<Located<String>>,
     /// The body of `api`.
     body: Option<Node>,
+    /// Adds a commit to a branch or a pull request.
     push: Option<Box<PushStep>>,
+    /// Reports a check run, or ends one that is unfinished.
     check: Option<Box<CheckStep>>,
+    /// Reports a commit status.
     status: Option<Box<StatusStep>>,
     /// Moves the clock, and fires each due schedule once.
     advance: Option<Length>,

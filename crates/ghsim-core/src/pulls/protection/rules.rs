@@ -32,25 +32,35 @@ pub enum Rule {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct UpdateRule {
+    /// Whether a fork's branch may still be synced with its upstream.
     pub update_allows_fetch_and_merge: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PullRequestRule {
+    /// How many approvals a merge needs.
     pub required_approving_review_count: u32,
+    /// Whether a push dismisses the approvals before it.
     pub dismiss_stale_reviews_on_push: bool,
+    /// Whether the owners that CODEOWNERS names must approve.
     pub require_code_owner_review: bool,
+    /// Whether someone other than the last pusher must approve.
     pub require_last_push_approval: bool,
+    /// Whether every review thread must be resolved before a merge.
     pub required_review_thread_resolution: bool,
+    /// Default: all three.
     pub allowed_merge_methods: Vec<MergeMethod>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ChecksRule {
+    /// Whether the head must be up to date with the base.
     pub strict_required_status_checks_policy: bool,
+    /// Whether a new branch may start at a commit that lacks the checks.
     pub do_not_enforce_on_create: bool,
+    /// The check runs and statuses that must pass.
     pub required_status_checks: Vec<RequiredCheck>,
 }
 
@@ -67,8 +77,10 @@ pub struct RequiredCheck {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PatternRule {
+    /// What people call the rule.
     #[serde(default)]
     pub name: String,
+    /// Whether what matches is refused, in place of what does not.
     #[serde(default)]
     pub negate: bool,
     pub operator: PatternOperator,

@@ -60,6 +60,7 @@ pub enum Enforcement {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Conditions {
+    /// The branches or tags that it applies to.
     pub ref_name: RefNames,
     /// Only in an organization's ruleset.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,7 +71,9 @@ pub struct Conditions {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RefNames {
+    /// A ref must match one of these.
     pub include: Vec<String>,
+    /// It must match none of these.
     pub exclude: Vec<String>,
 }
 

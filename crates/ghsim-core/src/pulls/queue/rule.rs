@@ -9,12 +9,18 @@ use crate::pulls::MergeMethod;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct QueueRule {
+    /// A required check that has not ended by then has failed.
     pub check_response_timeout_minutes: u32,
+    /// With `HEADGREEN`, an entry that passes takes failed ones ahead of it along.
     pub grouping_strategy: Grouping,
+    /// How many entries are tested at once.
     pub max_entries_to_build: usize,
+    /// How many entries are merged in one push.
     pub max_entries_to_merge: usize,
     pub merge_method: QueueMethod,
+    /// Fewer entries merge only after the wait.
     pub min_entries_to_merge: usize,
+    /// How long to wait for the minimum.
     pub min_entries_to_merge_wait_minutes: u32,
 }
 

@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, str::FromStr};
 
-use ghsim_core::{Error, Result, Time, Tx, repos::Repo};
+use ghsim_core::{Error, Result, Time, Tx, identity::Account, repos::Repo};
 use ghsim_spec::{ApiVersion, Route};
 use http::StatusCode;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
@@ -70,6 +70,16 @@ impl<'r> Call<'r> {
             .map(|names| names.map(|name| self.param(name)).concat());
         let repo = self.tx.world.repo_named(&format!("{owner}/{name}"));
         repo.filter(|repo| self.tx.can_see(repo)).ok_or_else(Error::not_found)
+    }
+
+    /// The organization of the path.
+    pub(super) fn org(&self) -> Result<&Account> {
+        self.tx.world.org_named(self.param("org")).ok_or_else(Error::not_found)
+    }
+
+    /// The account of the path's `username`, which may be an organization or a bot too.
+    pub(super) fn user(&self) -> Result<&Account> {
+        self.tx.world.account_named(self.param("username")).ok_or_else(Error::not_found)
     }
 
     /// A parameter of the query. Of several with one name the last counts, and an empty one does not.

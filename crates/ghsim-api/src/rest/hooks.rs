@@ -144,9 +144,7 @@ fn redeliver(call: &mut Call) -> Reply {
 fn owner(call: &Call) -> Result<HookOwner> {
     Ok(match call.route.operation.id.split('/').next() {
         Some("repos") => HookOwner::Repo(call.repo()?.id),
-        Some("orgs") => HookOwner::Org(
-            call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id,
-        ),
+        Some("orgs") => HookOwner::Org(call.org()?.id),
         _ => HookOwner::App(call.tx.own_app()?.id),
     })
 }

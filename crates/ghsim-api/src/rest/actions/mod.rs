@@ -156,7 +156,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
 fn holder(call: &Call) -> Result<Holder> {
     let is_dependabot = call.route.operation.id.starts_with("dependabot/");
     if !call.param("org").is_empty() {
-        let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id;
+        let org = call.org()?.id;
         return Ok(if is_dependabot { Holder::OrgDependabot(org) } else { Holder::Org(org) });
     }
     let repo = call.repo()?;

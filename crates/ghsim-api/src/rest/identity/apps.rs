@@ -45,13 +45,13 @@ pub(super) fn get_installation(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get_org_installation(call: &mut Call) -> Reply {
-    let org = call.tx.world.org_named(call.param("org")).map(|org| org.id);
+    let org = call.org().ok().map(|org| org.id);
     installation(call, |found| Some(found.account) == org)
 }
 
 /// It finds an organization's too, which `actions/create-github-app-token` relies on.
 pub(super) fn get_user_installation(call: &mut Call) -> Reply {
-    let account = call.tx.world.account_named(call.param("username")).map(|account| account.id);
+    let account = call.user().ok().map(|account| account.id);
     installation(call, |found| Some(found.account) == account)
 }
 

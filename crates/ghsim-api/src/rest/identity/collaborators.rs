@@ -32,11 +32,11 @@ pub(super) fn list(call: &mut Call) -> Reply {
 
 pub(super) fn check(call: &mut Call) -> Reply {
     let repo = repo_for_writer(call, "repository collaborators")?;
-    call.tx.world.role(named_user(call)?, repo).map(|_| no_content()).ok_or_else(Error::not_found)
+    call.tx.world.role(asked_user(call)?, repo).map(|_| no_content()).ok_or_else(Error::not_found)
 }
 
 pub(super) fn get_permission(call: &mut Call) -> Reply {
-    let (repo, user) = (repo_for_writer(call, "collaborator permission")?, named_user(call)?);
+    let (repo, user) = (repo_for_writer(call, "collaborator permission")?, asked_user(call)?);
     let role = call.tx.world.role(user, repo).or((!repo.settings.private).then_some(Role::Read));
     call.ok(|out| {
         let folded = role.map_or("none", |role| match role {
@@ -90,8 +90,7 @@ fn repo_for_writer<'c>(call: &'c Call, what: &str) -> Result<&'c Repo> {
     call.tx.has_role(repo, Role::Write).then_some(repo).ok_or_else(refusal)
 }
 
-fn named_user(call: &Call) -> Result<Id> {
-    let login = call.param("username");
-    let missing = || Error::new(ErrorKind::NotFound, format!("{login} is not a user"));
-    call.tx.world.account_named(login).map(|account| account.id).ok_or_else(missing)
+fn asked_user(call: &Call) -> Result<Id> {
+    let message = format!("{} is not a user", call.param("username"));
+    call.user().map(|user| user.id).map_err(|error| Error { message, ..error })
 }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub(super) fn get(call: &mut Call) -> Reply {
-    let org = named_org(call)?;
+    let org = call.org()?;
     call.ok(|out| views::organization_full(out, org))
 }
 
@@ -26,7 +26,7 @@ pub(super) fn list_own(call: &mut Call) -> Reply {
 
 pub(super) fn list_for_user(call: &mut Call) -> Reply {
     let world = &call.tx.world;
-    let user = world.account_named(call.param("username")).ok_or_else(Error::not_found)?.id;
+    let user = call.user()?.id;
     call.list(
         world.identities.accounts.values().filter(|org| world.is_public_member(org.id, user)),
         views::organization_simple,
@@ -34,13 +34,13 @@ pub(super) fn list_for_user(call: &mut Call) -> Reply {
 }
 
 pub(super) fn list_public_members(call: &mut Call) -> Reply {
-    let org = named_org(call)?;
+    let org = call.org()?;
     let members = org.members.keys().filter(|user| call.tx.world.is_public_member(org.id, **user));
     call.list(members.copied(), views::simple_user)
 }
 
 pub(super) fn list_members(call: &mut Call) -> Reply {
-    let org = named_org(call)?;
+    let org = call.org()?;
     if let Some(filter) = call.query("filter").filter(|filter| *filter != "all") {
         return Err(Error::unsupported(format_args!("orgs/list-members with `filter={filter}`")));
     }
@@ -55,7 +55,7 @@ pub(super) fn list_members(call: &mut Call) -> Reply {
 
 /// Whoever may not know the members is sent to ask for the public ones.
 pub(super) fn check_membership(call: &mut Call) -> Reply {
-    let org = named_org(call)?;
+    let org = call.org()?;
     let mut response = no_content();
     if !call.tx.can_see_members(org.id) {
         *response.status_mut() = StatusCode::FOUND;
@@ -76,7 +76,7 @@ pub(super) fn check_membership(call: &mut Call) -> Reply {
 }
 
 pub(super) fn check_public_membership(call: &mut Call) -> Reply {
-    let org = named_org(call)?;
+    let org = call.org()?;
     if named_member(call, org).is_ok_and(|(user, _)| call.tx.world.is_public_member(org.id, user)) {
         return Ok(no_content());
     }
@@ -87,7 +87,7 @@ pub(super) fn check_public_membership(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get_membership(call: &mut Call) -> Reply {
-    let (org, api) = (named_org(call)?, &call.site.api);
+    let (org, api) = (call.org()?, &call.site.api);
     call.tx.require_members(org.id)?;
     let (user, role) = named_member(call, org)?;
     call.ok(|out| {
@@ -107,11 +107,7 @@ pub(super) fn get_membership(call: &mut Call) -> Reply {
     })
 }
 
-pub(super) fn named_org<'c>(call: &'c Call) -> Result<&'c Account> {
-    call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)
-}
-
 pub(super) fn named_member(call: &Call, org: &Account) -> Result<(Id, OrgRole)> {
-    let user = call.tx.world.account_named(call.param("username"));
-    user.and_then(|user| Some((user.id, *org.members.get(&user.id)?))).ok_or_else(Error::not_found)
+    let user = call.user()?.id;
+    Ok((user, *org.members.get(&user).ok_or_else(Error::not_found)?))
 }

@@ -3,14 +3,14 @@ use ghsim_core::{
     identity::{OrgRole, Team},
 };
 
-use super::orgs::{named_member, named_org};
+use super::orgs::named_member;
 use crate::{
     rest::{Call, Reply},
     views,
 };
 
 pub(super) fn list(call: &mut Call) -> Reply {
-    let org = named_org(call)?.id;
+    let org = call.org()?.id;
     call.tx.require_members(org)?;
     let is_of_enterprise = call.query("team_type") == Some("enterprise");
     call.list(call.tx.world.teams_of(org).filter(|_| !is_of_enterprise), views::team_simple)
@@ -45,7 +45,7 @@ pub(super) fn list_members(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get_membership(call: &mut Call) -> Reply {
-    let (team, org) = (named_team(call)?, named_org(call)?);
+    let (team, org) = (named_team(call)?, call.org()?);
     let (user, _) = named_member(call, org)?;
     if !team.members.contains(&user) {
         return Err(Error::not_found());
@@ -70,7 +70,7 @@ pub(super) fn list_repos(call: &mut Call) -> Reply {
 }
 
 fn named_team<'c>(call: &'c Call) -> Result<&'c Team> {
-    let org = named_org(call)?.id;
+    let org = call.org()?.id;
     call.tx.require_members(org)?;
     call.tx.world.team_named(org, call.param("team_slug")).ok_or_else(Error::not_found)
 }

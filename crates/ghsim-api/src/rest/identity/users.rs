@@ -14,8 +14,7 @@ pub(super) fn get_authenticated(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get_by_username(call: &mut Call) -> Reply {
-    let account =
-        call.tx.world.account_named(call.param("username")).ok_or_else(Error::not_found)?;
+    let account = call.user()?;
     call.ok(|out| views::public_user(out, account.id))
 }
 

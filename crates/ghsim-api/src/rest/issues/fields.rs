@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) fn of_org(call: &mut Call) -> Reply {
-    let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?;
+    let org = call.org()?;
     let scopes = ["read:org", "write:org", "admin:org"];
     if !call.tx.token_holds(Permission::IssueFields, Level::Read, &scopes) {
         return Err(call.tx.token_refusal());

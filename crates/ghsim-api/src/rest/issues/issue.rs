@@ -135,7 +135,7 @@ pub(super) fn types_of_repo(call: &mut Call) -> Reply {
 }
 
 pub(super) fn types_of_org(call: &mut Call) -> Reply {
-    let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?;
+    let org = call.org()?;
     if !call.tx.token_holds(
         Permission::IssueTypes,
         Level::Read,

@@ -80,7 +80,7 @@ pub(super) fn everywhere(call: &mut Call) -> Reply {
 }
 
 pub(super) fn in_org(call: &mut Call) -> Reply {
-    let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id;
+    let org = call.org()?.id;
     across(call, wanted_type(call, org)?, |repo| repo.owner == org)
 }
 

@@ -7,7 +7,6 @@ use ghsim_core::{
 use http::StatusCode;
 use serde::Deserialize;
 
-use super::named_user;
 use crate::{
     exchange::{json_response, no_content},
     rest::{Call, Reply},
@@ -42,7 +41,7 @@ pub(super) fn list_repo_events(call: &mut Call) -> Reply {
 
 /// In a world, nobody watches a repository or follows a user.
 pub(super) fn list_received_events(call: &mut Call) -> Reply {
-    named_user(call)?;
+    call.user()?;
     call.list([(); 0], |_, ()| {})
 }
 

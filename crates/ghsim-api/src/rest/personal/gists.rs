@@ -8,7 +8,6 @@ use http::StatusCode;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::named_user;
 use crate::{
     exchange::no_content,
     rest::{Call, Reply},
@@ -24,7 +23,7 @@ pub(super) fn list(call: &mut Call) -> Reply {
 }
 
 pub(super) fn list_for_user(call: &mut Call) -> Reply {
-    listed(call, call.tx.gists_of(named_user(call)?))
+    listed(call, call.tx.gists_of(call.user()?.id))
 }
 
 pub(super) fn get(call: &mut Call) -> Reply {

@@ -1,7 +1,6 @@
 use ghsim_core::{Error, Id, Result, personal::KeyKind};
 use serde::Deserialize;
 
-use super::named_user;
 use crate::{
     exchange::no_content,
     rest::{Call, Reply},
@@ -9,7 +8,7 @@ use crate::{
 };
 
 pub(super) fn list_for_user(call: &mut Call) -> Reply {
-    call.list(call.tx.keys_of(named_user(call)?, KeyKind::Ssh), |out, key| {
+    call.list(call.tx.keys_of(call.user()?.id, KeyKind::Ssh), |out, key| {
         out.put("id", key.id);
         out.put("key", &key.text);
         out.put("created_at", key.created);

@@ -2,9 +2,9 @@ mod activity;
 mod gists;
 mod keys;
 
-use ghsim_core::{Error, Id, Result, personal::KeyKind::*};
+use ghsim_core::personal::KeyKind::*;
 
-use super::{Call, Operation, op};
+use super::{Operation, op};
 
 const SIGNING_READ: &str = "git_signing_ssh_public_keys=read";
 const SIGNING_WRITE: &str = "git_signing_ssh_public_keys=write";
@@ -65,7 +65,3 @@ pub(super) const OPERATIONS: &[Operation] = &[
     op("activity/mark-notifications-as-read", "", activity::read_all),
     op("activity/mark-thread-as-read", "", activity::read_thread),
 ];
-
-fn named_user(call: &Call) -> Result<Id> {
-    Ok(call.tx.world.account_named(call.param("username")).ok_or_else(Error::not_found)?.id)
-}

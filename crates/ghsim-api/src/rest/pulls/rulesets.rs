@@ -84,7 +84,7 @@ pub(super) fn delete_for_org(call: &mut Call) -> Reply {
 }
 
 fn administered_org(call: &Call) -> Result<Id> {
-    let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id;
+    let org = call.org()?.id;
     call.tx.require_org_rulesets(org).map(|()| org)
 }
 

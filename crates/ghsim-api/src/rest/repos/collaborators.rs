@@ -28,14 +28,14 @@ pub(super) fn add(call: &mut Call) -> Reply {
         Some(name) => Role::deserialize(name)
             .map_err(|_| Error::field("Repository", "permission", "invalid"))?,
     };
-    match call.tx.invite_collaborator(call.repo()?.id, named_user(call)?, role)? {
+    match call.tx.invite_collaborator(call.repo()?.id, call.user()?.id, role)? {
         Some(invitation) => show(call, StatusCode::CREATED, invitation),
         None => Ok(no_content()),
     }
 }
 
 pub(super) fn remove(call: &mut Call) -> Reply {
-    call.tx.remove_collaborator(call.repo()?.id, named_user(call)?)?;
+    call.tx.remove_collaborator(call.repo()?.id, call.user()?.id)?;
     Ok(no_content())
 }
 
@@ -72,10 +72,6 @@ pub(super) fn accept(call: &mut Call) -> Reply {
 
 pub(super) fn decline(call: &mut Call) -> Reply {
     call.tx.answer_invitation(call.parsed("invitation_id")?, false).map(|()| no_content())
-}
-
-fn named_user(call: &Call) -> Result<Id> {
-    Ok(call.tx.world.account_named(call.param("username")).ok_or_else(Error::not_found)?.id)
 }
 
 fn show(call: &Call, status: StatusCode, id: Id) -> Reply {

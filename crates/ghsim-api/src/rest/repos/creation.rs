@@ -16,7 +16,7 @@ pub(super) fn for_user(call: &mut Call) -> Reply {
 }
 
 pub(super) fn in_org(call: &mut Call) -> Reply {
-    create(call, call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id)
+    create(call, call.org()?.id)
 }
 
 pub(super) fn from_template(call: &mut Call) -> Reply {

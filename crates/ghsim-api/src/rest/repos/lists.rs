@@ -9,13 +9,13 @@ use crate::{
 };
 
 pub(super) fn for_org(call: &mut Call) -> Reply {
-    let org = call.tx.world.org_named(call.param("org")).ok_or_else(Error::not_found)?.id;
+    let org = call.org()?.id;
     let kind = call.query("type");
     list(call, "created", &|repo| repo.owner == org && is_of_type(call, repo, kind))
 }
 
 pub(super) fn for_user(call: &mut Call) -> Reply {
-    let user = call.tx.world.account_named(call.param("username")).ok_or_else(Error::not_found)?.id;
+    let user = call.user()?.id;
     let affiliations: &[_] = match call.query("type") {
         Some("all") => &[Affiliation::Owner, Affiliation::Collaborator],
         Some("member") => &[Affiliation::Collaborator],

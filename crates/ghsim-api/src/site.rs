@@ -11,6 +11,9 @@ pub enum Host {
     Uploads,
     Raw,
     Codeload,
+    /// Gists, for git.
+    Gist,
+    GistFiles,
     /// Logs, artifacts and assets, behind signed URLs.
     Files,
     /// A host of GitHub's for which the simulator has nothing.
@@ -31,11 +34,6 @@ pub struct Site {
 /// Gists have these hosts alone, also for a client that was given a base URL.
 pub(crate) const GISTS: &str = "https://gist.github.com";
 pub(crate) const GIST_FILES: &str = "https://gist.githubusercontent.com";
-
-/// Whether a request was addressed to the host of this URL, by either scheme.
-pub(crate) fn is_at(origin: &str, url: &str) -> bool {
-    origin.split("://").last() == url.split("://").last()
-}
 
 const PREFIXES: [(&str, Host); 5] = [
     ("/api/v3", Host::Api),
@@ -66,6 +64,8 @@ impl Site {
             "uploads.github.com" => Host::Uploads,
             "raw.githubusercontent.com" => Host::Raw,
             "codeload.github.com" => Host::Codeload,
+            "gist.github.com" => Host::Gist,
+            "gist.githubusercontent.com" => Host::GistFiles,
             "objects.githubusercontent.com" | "results-receiver.actions.githubusercontent.com" => {
                 Host::Files
             }

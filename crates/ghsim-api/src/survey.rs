@@ -57,7 +57,8 @@ impl Api {
             doubts: Vec::new(),
         };
         let address = format!("{}{path}", real_origin(host, &request.origin));
-        let takes_token = !matches!(host, Host::Files | Host::Other);
+        let takes_token =
+            matches!(host, Host::Api | Host::Uploads | Host::Web | Host::Raw | Host::Codeload);
         let posted = match (host, path) {
             (Host::Api, "/graphql") => self.survey_graphql(request, &mut survey),
             (Host::Api | Host::Uploads, _) => survey_rest(request, path, &mut survey),
@@ -161,7 +162,7 @@ fn real_origin(host: Host, addressed: &str) -> String {
         Host::Raw => site.raw,
         Host::Codeload => site.codeload,
         Host::Files if !name.ends_with(".githubusercontent.com") => site.files,
-        Host::Files | Host::Other => format!("https://{name}"),
+        Host::Files | Host::Gist | Host::GistFiles | Host::Other => format!("https://{name}"),
     }
 }
 

@@ -22,12 +22,11 @@ use crate::{
     api::Visit,
     exchange::{response, set_header},
     rest::status_of,
-    site::{GIST_FILES, GISTS, is_at},
 };
 
 pub(crate) fn answer(git: &Arc<Backend>, tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
     if let Some(route) = git::Route::of(visit.request, visit.path)
-        .filter(|_| visit.host == Host::Web || is_at(&visit.request.origin, GISTS))
+        .filter(|_| matches!(visit.host, Host::Web | Host::Gist))
     {
         return git::answer(git, tx, &route, visit);
     }
@@ -52,7 +51,7 @@ fn serve(mut tx: Tx, visit: &mut Visit<'_>) -> Result<Tx> {
         (Host::Web, &Method::GET | &Method::HEAD) => {
             visit.answer.response = downloads::answer(&mut tx, visit)?
         }
-        (_, &Method::GET | &Method::HEAD) if is_at(origin, GIST_FILES) => {
+        (Host::GistFiles, &Method::GET | &Method::HEAD) => {
             visit.answer.response = raw::gist_file(&tx, visit.path)?
         }
         _ => return Err(Error::unsupported(format_args!("{method} {origin}{path}"))),

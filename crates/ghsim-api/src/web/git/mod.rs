@@ -18,10 +18,9 @@ use http::{Method, StatusCode};
 
 use super::plain;
 use crate::{
-    Finding, Request, Response, Via,
+    Finding, Host, Request, Response, Via,
     api::Visit,
     exchange::{response, set_header},
-    site::{GISTS, is_at},
 };
 
 /// What a packed request may unfold to.
@@ -71,7 +70,7 @@ pub(super) fn answer(
         Error::new(error.kind, "Invalid username or token. Password authentication is not supported for Git operations.")
     });
     let served = tx.and_then(|mut tx| {
-        if is_at(&visit.request.origin, GISTS) {
+        if visit.host == Host::Gist {
             read(backend, gist(&tx, route)?, route, &mut visit)?;
         } else {
             let repo = admit(&tx, route)?;

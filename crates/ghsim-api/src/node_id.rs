@@ -186,31 +186,6 @@ const U64: u8 = 0xcf;
 const TEXT: u8 = 0xda;
 
 impl Kind {
-    /// Whether it is found only through what holds it, and not by its id as on GitHub.
-    pub(crate) fn is_only_nested(self) -> bool {
-        use Kind::*;
-        matches!(
-            self,
-            Activity
-                | CodeOfConduct
-                | Comparison
-                | Language
-                | License
-                | Pin
-                | ProjectValue
-                | RepositoryRule
-                | RepositoryRulesetBypassActor
-                | RepositoryTopic
-                | Topic
-                | IssueFieldOption
-                | IssueFieldValue
-                | IssueSuggestion
-                | LinkedBranch
-                | SecurityAdvisory
-                | UserContentEdit
-        )
-    }
-
     pub(crate) fn id(self, id: Id) -> NodeId {
         NodeId { kind: self, within: None, key: Key::Id(id) }
     }

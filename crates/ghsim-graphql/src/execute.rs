@@ -206,6 +206,7 @@ impl Run<'_> {
     fn value(&mut self, field: &PlannedField, ty: &Type, value: Value<'_>) -> Written {
         let name = ty.inner_named_type().as_str();
         match value {
+            Value::Failed(error) => return Err(self.fail(field, *error)),
             Value::Null if !ty.is_non_null() => self.raw("null"),
             Value::List(items) if ty.is_list() => return self.list(field, ty.item_type(), items),
             Value::List(ref items) if name == "CustomPropertyValue" => {

@@ -26,6 +26,8 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     List(Vec<Value<'a>>),
     Object(Rc<dyn Object<'a> + 'a>),
+    /// An item of a list that has an error of its own, while the others stand.
+    Failed(Box<FieldError>),
 }
 
 impl<'a> Value<'a> {
@@ -45,6 +47,7 @@ impl<'a> Value<'a> {
             Self::Float(value) => format!("{value:?}"),
             Self::Text(value) => format!("{value:?}"),
             Self::List(_) => "a list".to_owned(),
+            Self::Failed(_) => "an error".to_owned(),
             Self::Object(object) if object.type_name() == DECLARED_TYPE => {
                 "a connection".to_owned()
             }

@@ -4,6 +4,7 @@ mod actions;
 mod alerts;
 mod checks;
 mod discussions;
+mod findings;
 mod identity;
 mod issues;
 mod node;
@@ -19,13 +20,14 @@ use ghsim_core::{Error, ErrorKind, Tx};
 use ghsim_graphql::{Options, Prepared, Problem, Rejected, Schema};
 use http::{Method, StatusCode};
 
+pub(crate) use self::findings::{finding_of, objections, remarks};
 use self::{
     node::{Cost, Failure, Graph, Node, Result},
     order::Order,
     roots::{Area, Root, Writer},
 };
 use crate::{
-    Finding, FindingKind, Response, Via, api::Visit, audit, excess_in, exchange::json_response,
+    Finding, Response, Via, api::Visit, audit, excess_in, exchange::json_response,
     rest::error_response,
 };
 
@@ -86,11 +88,6 @@ pub(crate) fn read_request(body: &[u8]) -> std::result::Result<ghsim_graphql::Re
     }
 }
 
-pub(crate) fn objections(rejected: &Rejected) -> Vec<Finding> {
-    let problems = rejected.problems.iter();
-    problems.map(|problem| Finding::new(FindingKind::InvalidRequest, problem.explain())).collect()
-}
-
 pub(crate) fn rejection(Rejected { status, body, .. }: Rejected) -> Response {
     json_response(StatusCode::from_u16(status).unwrap_or(StatusCode::OK), body)
 }
@@ -108,12 +105,7 @@ fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
     answer.op = name_of(&operation);
     answer.is_write = operation.is_mutation();
     answer.findings.append(&mut root.refusals);
-    for finding in outcome.errors.iter().filter_map(|error| finding_of(error.kind, &error.message))
-    {
-        if !answer.findings.contains(&finding) {
-            answer.findings.push(finding);
-        }
-    }
+    answer.findings.extend(findings::of_errors(&outcome.errors));
     answer.findings.extend(remarks(&operation));
     outcome.resolved_fields.iter().for_each(|field| audit::note("graphql", field));
     answer.response = json_response(StatusCode::OK, outcome.body);
@@ -125,35 +117,4 @@ fn execute(operation: Prepared, tx: Tx, visit: &mut Visit<'_>) -> Tx {
 pub(crate) fn name_of(operation: &Prepared) -> Option<String> {
     let kind = if operation.is_mutation() { "mutation" } else { "query" };
     operation.root_fields().first().map(|field| format!("{kind}.{field}"))
-}
-
-/// What GitHub passes over in a valid operation.
-pub(crate) fn remarks(operation: &Prepared) -> impl Iterator<Item = Finding> {
-    let ignored = operation.misspelt_variables().iter().map(|(name, hint)| {
-        Finding::new(FindingKind::IgnoredKey, format!("the variable `{name}` is ignored; {hint}"))
-    });
-    ignored.chain(operation.deprecations().iter().map(|used| {
-        let removal = used.removal.as_ref().map(|date| format!(" and is removed on {date}"));
-        let message = format!(
-            "`{}` is deprecated{}: {}",
-            used.name,
-            removal.unwrap_or_default(),
-            used.reason
-        );
-        Finding::new(FindingKind::Deprecated, message)
-    }))
-}
-
-/// What an error of this type in an answer amounts to, if anything.
-pub(crate) fn finding_of(error_type: &str, message: &str) -> Option<Finding> {
-    let kind = match error_type {
-        ghsim_graphql::FieldError::UNSUPPORTED | ghsim_graphql::FieldError::INTERNAL => {
-            FindingKind::Unsupported
-        }
-        "MISSING_PAGINATION_BOUNDARIES" | "EXCESSIVE_PAGINATION" | "INVALID_PAGINATION" => {
-            FindingKind::InvalidRequest
-        }
-        _ => return None,
-    };
-    Some(Finding::new(kind, message))
 }

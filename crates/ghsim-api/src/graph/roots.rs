@@ -4,12 +4,19 @@ use ghsim_core::{Error, ErrorKind, Tx, repos::Repo};
 use ghsim_graphql::{Field, FieldError, Resolved, Roots, Value};
 
 use super::{AREAS, Cost, Failure, Graph, Result};
-use crate::{Finding, Site, node_id::NodeId};
+use crate::{
+    Finding, Site,
+    node_id::{Kind, NodeId},
+};
+
+const MAX_IDS: usize = 100;
 
 /// What one area of GitHub adds to the types that all share. `None` leaves a field to the others.
 pub(super) struct Area {
     pub query: for<'w> fn(Graph<'w>, &Field) -> Result<Option<Value<'w>>>,
     pub repository: for<'w> fn(Graph<'w>, &'w Repo, &Field) -> Result<Option<Value<'w>>>,
+    /// What `node` is asked for. An id of a kind that no area lists is unsupported.
+    pub kinds: &'static [Kind],
     /// The node with this id, if the caller may see it.
     pub node: for<'w> fn(Graph<'w>, &NodeId) -> Option<Value<'w>>,
     pub mutations: &'static [(&'static str, Mutation)],
@@ -21,6 +28,7 @@ impl Area {
     pub(super) const EMPTY: Self = Self {
         query: |_, _| Ok(None),
         repository: |_, _, _| Ok(None),
+        kinds: &[],
         node: |_, _| None,
         mutations: &[],
     };
@@ -74,14 +82,7 @@ impl Roots for Root {
         let graph = self.writer.graph();
         Ok(match field.name() {
             "node" => graph.node(&field.arg::<String>("id")?)?,
-            "nodes" => {
-                let find = |id: &String| match graph.node(id).map_err(FieldError::from) {
-                    Err(gap) if gap.kind == FieldError::UNSUPPORTED => Err(gap),
-                    found => Ok(found.ok()),
-                };
-                let ids = field.arg::<Vec<String>>("ids")?;
-                Value::list(ids.iter().map(find).collect::<std::result::Result<Vec<_>, _>>()?)
-            }
+            "nodes" => graph.nodes(&field.arg::<Vec<String>>("ids")?)?,
             _ => Area::first(field, |area| (area.query)(graph, field))?,
         })
     }
@@ -120,10 +121,24 @@ impl Roots for Root {
 impl<'w> Graph<'w> {
     pub(super) fn node(self, id: &str) -> Result<Value<'w>> {
         self.require_scope_for(id)?;
-        if id.parse().is_ok_and(|id: NodeId| id.kind.is_only_nested()) {
+        let areas_of = |kind: Kind| AREAS.iter().filter(move |area| area.kinds.contains(&kind));
+        if id.parse().is_ok_and(|id: NodeId| areas_of(id.kind).next().is_none()) {
             return Err(FieldError::unsupported(format_args!("Query.node(id: {id:?})")).into());
         }
-        self.find(id, |id| AREAS.iter().find_map(|area| (area.node)(self, id)))
+        self.find(id, |id| areas_of(id.kind).find_map(|area| (area.node)(self, id)))
+    }
+
+    /// Each id fails by itself.
+    fn nodes(self, ids: &[String]) -> Resolved<'w> {
+        if ids.len() > MAX_IDS {
+            let message = format!(
+                "You may not provide more than {MAX_IDS} node ids; you provided {}.",
+                ids.len()
+            );
+            return Err(FieldError::new("ARGUMENT_LIMIT", message));
+        }
+        let failed = |failure: Failure| Value::Failed(Box::new(failure.into()));
+        Ok(Value::list(ids.iter().map(|id| self.node(id).unwrap_or_else(failed))))
     }
 }
 

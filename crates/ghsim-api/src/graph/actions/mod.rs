@@ -6,7 +6,12 @@ use ghsim_graphql::{Field, Record, Value};
 use super::{Area, Failure, Graph, Order, Result};
 use crate::node_id::{Kind, NodeId};
 
-pub(super) const AREA: Area = Area { repository, node, ..Area::EMPTY };
+pub(super) const AREA: Area = Area {
+    repository,
+    kinds: &[Kind::Environment, Kind::Workflow, Kind::WorkflowRun],
+    node,
+    ..Area::EMPTY
+};
 
 fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Option<Value<'w>>> {
     if !matches!(field.name(), "environment" | "environments") {

@@ -21,6 +21,7 @@ use crate::{
 
 pub(super) const AREA: Area = Area {
     repository,
+    kinds: &[Kind::VulnerabilityAlert],
     node,
     mutations: &[("dismissRepositoryVulnerabilityAlert", dismiss)],
     ..Area::EMPTY

@@ -12,6 +12,13 @@ use super::{Area, Failure, Graph, Result};
 use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
+    kinds: &[
+        Kind::CheckRun,
+        Kind::CheckSuite,
+        Kind::Status,
+        Kind::StatusCheckRollup,
+        Kind::StatusContext,
+    ],
     node,
     mutations: &[
         ("createCheckRun", mutations::create_run),

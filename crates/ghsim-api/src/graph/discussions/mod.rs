@@ -14,6 +14,14 @@ use crate::node_id::{Kind, NodeId};
 /// Labels, locks, reactions and hiding are mutations that discussions share with issues.
 pub(super) const AREA: Area = Area {
     repository,
+    kinds: &[
+        Kind::Discussion,
+        Kind::DiscussionCategory,
+        Kind::DiscussionComment,
+        Kind::DiscussionPoll,
+        Kind::DiscussionPollOption,
+        Kind::Reaction,
+    ],
     node,
     mutations: &[
         ("createDiscussion", mutations::create),

@@ -13,7 +13,13 @@ use jiff::Timestamp;
 use super::{Area, Failure, Graph, Result};
 use crate::node_id::{Kind, NodeId};
 
-pub(super) const AREA: Area = Area { query, repository, node, ..Area::EMPTY };
+pub(super) const AREA: Area = Area {
+    query,
+    repository,
+    kinds: &[Kind::App, Kind::Bot, Kind::Organization, Kind::Team, Kind::User],
+    node,
+    ..Area::EMPTY
+};
 
 fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
     Ok(Some(match field.name() {

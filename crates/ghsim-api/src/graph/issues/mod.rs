@@ -29,6 +29,16 @@ use crate::node_id::{Kind, NodeId};
 pub(super) const AREA: Area = Area {
     query,
     repository,
+    kinds: &[
+        Kind::Issue,
+        Kind::IssueComment,
+        Kind::IssueField,
+        Kind::IssueType,
+        Kind::Label,
+        Kind::Milestone,
+        Kind::Reaction,
+        Kind::TimelineEvent,
+    ],
     node,
     mutations: &[
         ("createLabel", label::create),

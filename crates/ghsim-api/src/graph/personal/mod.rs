@@ -9,6 +9,7 @@ use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
     repository,
+    kinds: &[Kind::Gist],
     node,
     mutations: &[
         ("addStar", |writer, field| star(writer, field, "AddStarPayload", true)),

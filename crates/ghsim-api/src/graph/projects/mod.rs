@@ -14,6 +14,15 @@ use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
     repository,
+    kinds: &[
+        Kind::DraftIssue,
+        Kind::Project,
+        Kind::ProjectField,
+        Kind::ProjectItem,
+        Kind::ProjectIterationField,
+        Kind::ProjectMultiSelectField,
+        Kind::ProjectSingleSelectField,
+    ],
     node,
     mutations: &[
         ("createProjectV2", mutations::project::create),

@@ -20,6 +20,18 @@ use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
     repository,
+    kinds: &[
+        Kind::BranchProtectionRule,
+        Kind::MergeQueue,
+        Kind::MergeQueueEntry,
+        Kind::PullRequest,
+        Kind::PullRequestCommit,
+        Kind::PullRequestReview,
+        Kind::PullRequestReviewComment,
+        Kind::PullRequestReviewThread,
+        Kind::RepositoryRuleset,
+        Kind::ReviewRequest,
+    ],
     node,
     mutations: &[
         ("createPullRequest", lifecycle::create),

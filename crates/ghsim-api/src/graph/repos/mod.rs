@@ -23,6 +23,20 @@ use crate::node_id::{Kind, NodeId};
 pub(super) const AREA: Area = Area {
     query,
     repository,
+    kinds: &[
+        Kind::Blob,
+        Kind::Commit,
+        Kind::CommitComment,
+        Kind::DeployKey,
+        Kind::Deployment,
+        Kind::DeploymentStatus,
+        Kind::Ref,
+        Kind::Release,
+        Kind::ReleaseAsset,
+        Kind::Repository,
+        Kind::Tag,
+        Kind::Tree,
+    ],
     node,
     mutations: &[
         ("createRepository", repository_mutations::create),

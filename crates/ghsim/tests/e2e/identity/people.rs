@@ -104,3 +104,27 @@ fn graphql_knows_the_same_people() {
     hub.graphql(r#"{ user(login: "acme") { id } }"#, json!({}))
         .is(200, json!({"errors": [{"message": message}]}));
 }
+
+#[test]
+fn each_unknown_id_among_nodes_has_its_own_error() {
+    let hub = Hub::new(WORLD);
+    let [open, secret] = ["app", "secret"]
+        .map(|name| hub.get(&format!("/repos/acme/{name}")).ok()["node_id"].take());
+    let query = "query($ids: [ID!]!) { nodes(ids: $ids) { id } }";
+    let message = "Could not resolve to a node with the global id of 'nonsense'";
+    hub.user("dave").graphql(query, json!({"ids": [secret, open, "nonsense"]})).is(
+        200,
+        json!({
+            "data": {"nodes": [null, {"id": open}, null]},
+            "errors": [
+                {"type": "NOT_FOUND", "path": ["nodes", 0]},
+                {"type": "NOT_FOUND", "path": ["nodes", 2], "message": message},
+            ],
+        }),
+    );
+
+    hub.data(query, json!({"ids": vec![&open; 100]}));
+    let message = "You may not provide more than 100 node ids; you provided 101.";
+    hub.graphql(query, json!({"ids": vec![&open; 101]}))
+        .is(200, json!({"data": null, "errors": [{"type": "ARGUMENT_LIMIT", "message": message}]}));
+}

@@ -96,6 +96,14 @@ pub(crate) fn no_content() -> Response {
     response
 }
 
+/// Without a body.
+pub(crate) fn redirect(status: StatusCode, location: String) -> Response {
+    let mut response = Response::default();
+    *response.status_mut() = status;
+    set_header(&mut response, "location", location);
+    response
+}
+
 pub(crate) fn set_header(response: &mut Response, name: &'static str, value: impl ToString) {
     if let Ok(value) = HeaderValue::try_from(value.to_string()) {
         response.headers_mut().insert(name, value);

@@ -2,7 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
-use base64::{Engine, display::Base64Display, prelude::BASE64_URL_SAFE_NO_PAD};
+use base64::{
+    Engine,
+    display::Base64Display,
+    prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD},
+};
 use ghsim_core::{
     Id,
     identity::{Account, AccountKind},
@@ -280,6 +284,11 @@ impl FromStr for NodeId {
         };
         Ok(Self { kind: prefix.parse().map_err(drop)?, within, key })
     }
+}
+
+/// The old form of a global id, which GitHub has kept where no GraphQL type stands behind it.
+pub(crate) fn legacy(type_name: &str, id: Id) -> String {
+    BASE64_STANDARD.encode(format!("0{}:{type_name}{id}", type_name.len()))
 }
 
 fn take_key(bytes: &[u8]) -> Option<(Key, &[u8])> {

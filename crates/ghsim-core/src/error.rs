@@ -1,5 +1,7 @@
 pub type Result<T> = std::result::Result<T, Error>;
 
+const ADMINS_ONLY: &str = "Must have admin rights to Repository.";
+
 /// A refusal in GitHub's words. Each door gives it its own shape.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", self.summary())]
@@ -49,6 +51,15 @@ impl Error {
 
     pub fn not_found() -> Self {
         Self::new(ErrorKind::NotFound, "Not Found")
+    }
+
+    /// What GitHub says to many who lack a role, also where a lesser one than admin would do.
+    pub fn admins_only() -> Self {
+        Self::new(ErrorKind::Denied, ADMINS_ONLY)
+    }
+
+    pub fn is_admins_only(&self) -> bool {
+        self.message == ADMINS_ONLY
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

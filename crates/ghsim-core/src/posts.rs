@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Serialize};
 use strum::{EnumIter, EnumString, IntoStaticStr};
 
-use crate::{Error, ErrorKind, Id, Result, Time, Tx};
+use crate::{Error, Id, Result, Time, Tx};
 
 /// The most characters that a body may have.
 pub const MAX_BODY: usize = 65_536;
@@ -127,7 +127,7 @@ impl Reactions {
     pub(crate) fn take_back(&mut self, id: Id, user: Id) -> Result<Reaction> {
         let found = self.with_id(id)?.clone();
         if found.user != user {
-            return Err(Error::new(ErrorKind::Denied, "Must have admin rights to Repository."));
+            return Err(Error::admins_only());
         }
         self.0.retain(|other| other.id != id);
         Ok(found)

@@ -144,7 +144,7 @@ impl<'w> Graph<'w> {
 
 /// Where REST hides a missing role behind a 404 or asks for an admin, GraphQL names the mutation.
 fn in_graphql_words(error: Error, login: &str, mutation: &str) -> Error {
-    if error.kind != ErrorKind::Concealed && !error.message.starts_with("Must have admin rights") {
+    if error.kind != ErrorKind::Concealed && !error.is_admins_only() {
         return error;
     }
     let name = mutation[..1].to_uppercase() + &mutation[1..];

@@ -1,15 +1,14 @@
 //! From the events of a transaction to a message for each hook that gets one.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use ghsim_core::{
     Change, Event,
-    hooks::{Hook, HookAction, HookChange, HookOwner, Message},
+    hooks::{Hook, HookAction, HookChange, Message},
     repos::RefChange,
 };
 use serde_json::{Value, json};
 
 use super::{Audience, Webhook};
-use crate::{Finding, FindingKind, audit};
+use crate::{Finding, FindingKind, audit, node_id};
 
 const MAX_PAYLOAD: usize = 25 << 20;
 const MAX_TAGS: usize = 3;
@@ -49,10 +48,7 @@ impl Outbox {
     fn add(&mut self, event: &Event, webhook: &Webhook, new_guid: &dyn Fn() -> String) {
         let (world, repo) = (&event.world, event.world.repo(event.repo).ok());
         let hooks = match webhook.audience {
-            Audience::Subscribers => match repo {
-                Some(repo) => world.subscribers(repo, webhook.name),
-                None => world.subscribers_of_org(event.repo, webhook.name),
-            },
+            Audience::Subscribers => world.subscribers(event.repo, webhook.name),
             Audience::App(app) => world.hook_of_app(app).into_iter().collect(),
             Audience::Hook(hook) => vec![hook],
         };
@@ -64,17 +60,10 @@ impl Outbox {
         self.audit(webhook, &payload);
         for hook in hooks {
             let mut payload = payload.clone();
-            let installation = match hook.owner {
-                HookOwner::App(app) => match repo {
-                    Some(repo) => world.installation_on(app, repo),
-                    None => world.installation_in(app, event.repo),
-                }
-                .map(|found| found.id),
-                HookOwner::Repo(_) | HookOwner::Org(_) => None,
-            };
+            let installation = world.installation_behind(hook, event.repo).map(|found| found.id);
             if let Some(id) = installation {
-                // An installation still has the old form of global id.
-                payload["installation"] = json!({"id": id, "node_id": BASE64_STANDARD.encode(format!("023:IntegrationInstallation{id}"))});
+                let node_id = node_id::legacy("IntegrationInstallation", id);
+                payload["installation"] = json!({"id": id, "node_id": node_id});
             }
             let message = Message {
                 guid: guid.clone(),

@@ -1,5 +1,5 @@
 use ghsim_core::{
-    identity::{AccountKind, Role},
+    identity::AccountKind,
     releases::{ReleaseAction, ReleaseChange},
     repos::{Repo, RepoChange},
 };
@@ -77,7 +77,7 @@ pub(super) fn repository<'e>(repo: &'e Repo, change: &'e RepoChange) -> Vec<Webh
         RepoChange::MemberRemoved { user } => of_member("removed", *user),
         RepoChange::MemberAdded { user, role } => of_member("added", *user).with(move |out| {
             out.object("changes", |out| {
-                out.object("permission", |out| out.put("to", <&str>::from(base_role(*role))));
+                out.object("permission", |out| out.put("to", <&str>::from(role.basic())));
                 out.object("role_name", |out| out.put("to", <&str>::from(role)));
             });
         }),
@@ -106,13 +106,4 @@ pub(super) fn release<'e>(repo: &'e Repo, change: &'e ReleaseChange) -> Option<W
         Deleted => own("deleted"),
         AssetUploaded(_) | AssetEdited(_) | AssetDeleted(_) | Reacted { .. } => return None,
     })
-}
-
-/// `permission` is older than the roles between these three.
-fn base_role(role: Role) -> Role {
-    match role {
-        Role::Read | Role::Triage => Role::Read,
-        Role::Write | Role::Maintain => Role::Write,
-        Role::Admin => Role::Admin,
-    }
 }

@@ -23,6 +23,12 @@ impl Artifact {
     pub fn is_expired(&self, now: Time) -> bool {
         self.expires <= now
     }
+
+    /// An expired one is still listed, but cannot be downloaded.
+    pub fn check_kept(&self, now: Time) -> Result<()> {
+        let gone = || Error::new(ErrorKind::Gone, "Artifact has expired");
+        if self.is_expired(now) { Err(gone()) } else { Ok(()) }
+    }
 }
 
 impl Repo {
@@ -38,7 +44,7 @@ impl Repo {
 
 impl Tx {
     /// Refuses a name that is invalid, or that the job's attempt has used.
-    pub fn check_artifact_name(&self, repo: Id, job: Id, name: &str) -> Result<()> {
+    fn check_artifact_name(&self, repo: Id, job: Id, name: &str) -> Result<()> {
         let stored = self.world.repo(repo)?;
         let job = stored.job(job)?;
         if name.is_empty()

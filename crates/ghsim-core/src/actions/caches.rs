@@ -54,7 +54,7 @@ impl Repo {
 
 impl Tx {
     /// Refuses a key that is invalid, or that is taken on the run's ref: a cache never changes.
-    pub fn check_cache_key(&self, repo: Id, run: Id, key: &CacheKey) -> Result<()> {
+    fn check_cache_key(&self, repo: Id, run: Id, key: &CacheKey) -> Result<()> {
         if key.key.is_empty() || key.key.len() > MAX_KEY || key.key.contains(',') {
             let message = format!("a cache key has 1 to {MAX_KEY} characters and no comma");
             return Err(Error::new(ErrorKind::Malformed, message));

@@ -142,45 +142,52 @@ impl Tx {
         if let Some(same) = known.iter().find(|known| known.name == name && known.kind == kind) {
             return Ok((same.id, false));
         }
-        let pattern = RefPattern { id: self.world.new_id(), name: name.into(), kind };
-        let id = pattern.id;
-        self.store_ref_pattern(repo, environment, "created", pattern).map(|()| (id, true))
+        let id = self.world.new_id();
+        let pattern = RefPattern { id, name: checked_pattern(name)?, kind };
+        self.environment_mut(repo, environment)?.patterns.push(pattern.clone());
+        self.emit_pattern(repo, environment, "created", pattern).map(|()| (id, true))
     }
 
-    /// Without a new name the policy is deleted.
-    pub fn edit_ref_pattern(
+    pub fn rename_ref_pattern(
         &mut self,
         repo: Id,
         environment: Id,
         id: Id,
-        name: Option<String>,
+        name: &str,
     ) -> Result<()> {
         self.require_write(repo, Permission::Administration, Role::Admin)?;
-        let old = self.world.repo(repo)?.environment(environment)?.pattern(id)?.clone();
-        match name {
-            Some(name) => {
-                self.store_ref_pattern(repo, environment, "edited", RefPattern { name, ..old })
-            }
-            None => self.store_ref_pattern(repo, environment, "deleted", old),
-        }
+        let mut patterns = self.environment_mut(repo, environment)?.patterns.iter_mut();
+        let pattern = patterns.find(|known| known.id == id).ok_or_else(Error::not_found)?;
+        pattern.name = checked_pattern(name)?;
+        let pattern = pattern.clone();
+        self.emit_pattern(repo, environment, "edited", pattern)
     }
 
-    fn store_ref_pattern(
+    pub fn delete_ref_pattern(&mut self, repo: Id, environment: Id, id: Id) -> Result<()> {
+        self.require_write(repo, Permission::Administration, Role::Admin)?;
+        let stored = self.environment_mut(repo, environment)?;
+        let pattern = stored.pattern(id)?.clone();
+        stored.patterns.retain(|known| known.id != id);
+        self.emit_pattern(repo, environment, "deleted", pattern)
+    }
+
+    fn emit_pattern(
         &mut self,
         repo: Id,
         environment: Id,
         action: &'static str,
         pattern: RefPattern,
     ) -> Result<()> {
-        if pattern.name.trim().is_empty() {
-            return Err(Error::field("GateBranchPolicy", "name", "missing_field"));
-        }
-        let stored = self.repo_mut(repo)?.actions.environments.get_mut(&environment);
-        let Environment { name, patterns, .. } = stored.ok_or_else(Error::not_found)?;
-        patterns.retain(|known| known.id != pattern.id);
-        patterns.extend((action != "deleted").then(|| pattern.clone()));
-        patterns.sort_by_key(|known| known.id);
-        let environment = name.clone();
+        let environment = self.world.repo(repo)?.environment(environment)?.name.clone();
         self.emit(repo, StoreChange::RefPattern { action, environment, pattern })
     }
+
+    pub(super) fn environment_mut(&mut self, repo: Id, id: Id) -> Result<&mut Environment> {
+        self.repo_mut(repo)?.actions.environments.get_mut(&id).ok_or_else(Error::not_found)
+    }
+}
+
+fn checked_pattern(name: &str) -> Result<String> {
+    let blank = || Error::field("GateBranchPolicy", "name", "missing_field");
+    if name.trim().is_empty() { Err(blank()) } else { Ok(name.into()) }
 }

@@ -3,7 +3,7 @@ use std::{fmt::Write, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{Job, RETENTION, Run};
-use crate::{Clock, Error, ErrorKind, Number, Result, Time, checks::Progress};
+use crate::{Clock, Error, ErrorKind, Id, Number, Result, Time, checks::Progress, repos::Repo};
 
 /// What a step printed, and when.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,6 +35,15 @@ impl Run {
         } else {
             Ok(())
         }
+    }
+}
+
+impl Repo {
+    /// The job, if its log can be had. One that was skipped has none.
+    pub fn job_with_log(&self, id: Id, now: Time) -> Result<&Job> {
+        let job = self.job(id)?;
+        self.run(job.run)?.check_logs(self.check_run(id)?.progress, now)?;
+        if job.ran { Ok(job) } else { Err(Error::not_found()) }
     }
 }
 

@@ -45,6 +45,17 @@ impl World {
 }
 
 impl Tx {
+    /// An App has no role, so its permission is enough.
+    pub fn actions_settings(&self, repo: Id) -> Result<&Settings> {
+        self.require_read(repo, Permission::Administration)?;
+        let repo = self.world.repo(repo)?;
+        if self.actor.app().is_none() && !self.has_role(repo, Role::Admin) {
+            let message = "You must have repository read permissions or have the repository Actions policies fine-grained permission.";
+            return Err(Error::new(ErrorKind::Denied, message));
+        }
+        Ok(&repo.settings)
+    }
+
     /// `edit` changes only the settings whose names start with `actions_`.
     pub fn edit_actions_settings(
         &mut self,

@@ -156,9 +156,7 @@ impl Tx {
     pub(super) fn require_actions_write(&self, repo: Id) -> Result<()> {
         self.require_write(repo, Permission::Actions, Role::Write).map_err(|error| {
             match error.kind {
-                ErrorKind::Concealed => {
-                    Error::new(ErrorKind::Denied, "Must have admin rights to Repository.")
-                }
+                ErrorKind::Concealed => Error::admins_only(),
                 _ => error,
             }
         })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Secret, Variable};
 use crate::{
     Error, ErrorKind, Id, Result, Table, Tx, World,
-    identity::{Grant, Level, OrgRole, Permission, Role},
+    identity::{Grant, Level, Permission, Role},
     repos::Repo,
 };
 
@@ -205,13 +205,8 @@ impl Tx {
     }
 
     fn require_org_vault(&self, org: Id, holder: Holder, shelf: Shelf, level: Level) -> Result<()> {
-        if self.actor.is_unchecked() {
-            return Ok(());
-        }
-        let is_owner = self.world.account(org).members.get(&self.me()?) == Some(&OrgRole::Admin);
-        let is_installed = self.actor.app().is_some() && self.is_inside(org);
         let holds = self.token_holds(holder.permission(shelf), level, &["admin:org"]);
-        if holds && (is_owner || is_installed) {
+        if holds && self.administers(org) {
             return Ok(());
         }
         if !holds && !matches!(*self.actor.grant, Grant::Classic { .. }) {

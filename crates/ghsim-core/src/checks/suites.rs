@@ -128,7 +128,7 @@ impl Tx {
     pub fn set_suite_preferences(&mut self, repo: Id, preferences: &[(Id, bool)]) -> Result<()> {
         self.require_write(repo, Permission::Checks, Role::Write)?;
         if self.actor.app().is_none() && !self.has_role(self.world.repo(repo)?, Role::Admin) {
-            return Err(Error::new(ErrorKind::Denied, "Must have admin rights to Repository."));
+            return Err(Error::admins_only());
         }
         for (app, setting) in preferences {
             self.world.app(*app).map_err(|_| Error::invalid(format!("Invalid app_id `{app}`")))?;

@@ -4,7 +4,6 @@ use super::{Hook, HookOwner};
 use crate::{
     Id, World,
     identity::{App, Installation, Permission},
-    repos::Repo,
 };
 
 /// The events to which an App can subscribe once it may read this.
@@ -85,33 +84,28 @@ impl World {
         events
     }
 
-    pub fn installation_in(&self, app: Id, account: Id) -> Option<&Installation> {
-        self.identities.installations.values().find(|own| (own.app, own.account) == (app, account))
-    }
-
-    /// The hooks that get this event of an organization, which is about none of its repositories.
-    pub fn subscribers_of_org(&self, org: Id, event: &str) -> Vec<&Hook> {
+    /// The hooks that get an event. Its `place` is a repository, or else an organization.
+    pub fn subscribers(&self, place: Id, event: &str) -> Vec<&Hook> {
+        let account = self.repo(place).map_or(place, |repo| repo.owner);
         let hears = |hook: &&Hook| match hook.owner {
             HookOwner::App(app) => {
-                self.installation_in(app, org).is_some()
-                    && self.app(app).is_ok_and(|app| self.app_events(app).contains(&event))
-            }
-            owner => owner == HookOwner::Org(org),
-        };
-        self.hooks.values().filter(|hook| hook.wants(event)).filter(hears).collect()
-    }
-
-    /// The hooks that get this event of a repository.
-    pub fn subscribers(&self, repo: &Repo, event: &str) -> Vec<&Hook> {
-        let hears = |hook: &&Hook| match hook.owner {
-            HookOwner::App(app) => {
-                self.installation_on(app, repo).is_some()
+                self.installation_behind(hook, place).is_some()
                     && self.app(app).is_ok_and(|app| self.app_events(app).contains(&event))
             }
             _ if ONLY_FOR_APPS.contains(&event) => false,
-            HookOwner::Repo(id) => id == repo.id,
-            HookOwner::Org(id) => id == repo.owner,
+            HookOwner::Repo(id) => id == place,
+            HookOwner::Org(id) => id == account,
         };
         self.hooks.values().filter(|hook| hook.wants(event)).filter(hears).collect()
+    }
+
+    /// The installation through which an App's hook hears of a repository or an organization.
+    pub fn installation_behind(&self, hook: &Hook, place: Id) -> Option<&Installation> {
+        let HookOwner::App(app) = hook.owner else { return None };
+        let mut all = self.identities.installations.values();
+        match self.repo(place) {
+            Ok(repo) => self.installation_on(app, repo),
+            Err(_) => all.find(|own| (own.app, own.account) == (app, place)),
+        }
     }
 }

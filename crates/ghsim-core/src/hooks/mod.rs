@@ -10,7 +10,7 @@ pub use deliveries::{Deliveries, Delivery, Message, Receipt};
 
 use crate::{
     Effect, Error, ErrorKind, Event, Id, Result, Time, Tx, World,
-    identity::{Level, OrgRole, Permission, Role},
+    identity::{Level, Permission, Role},
 };
 
 const MAX_PER_EVENT: usize = 20;
@@ -122,15 +122,10 @@ impl Tx {
                 let is_entitled = self.has_role(repo, Role::Admin) || self.actor.app().is_some();
                 (self.token_allows(repo, Permission::RepositoryHooks, level), is_entitled)
             }
-            HookOwner::Org(org) => {
-                let is_owner =
-                    self.world.account(org).members.get(&self.me()?) == Some(&OrgRole::Admin);
-                let is_installed = self.actor.app().is_some() && self.is_inside(org);
-                (
-                    self.token_holds(Permission::OrganizationHooks, level, &["admin:org_hook"]),
-                    is_owner || is_installed,
-                )
-            }
+            HookOwner::Org(org) => (
+                self.token_holds(Permission::OrganizationHooks, level, &["admin:org_hook"]),
+                self.administers(org),
+            ),
         };
         match (is_allowed, is_entitled) {
             (false, _) => Err(self.token_refusal()),

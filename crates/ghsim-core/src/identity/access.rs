@@ -41,6 +41,17 @@ pub enum Association {
     None,
 }
 
+impl Role {
+    /// The nearest of `read`, `write` and `admin`, which are older than the roles between them.
+    pub fn basic(self) -> Self {
+        match self {
+            Self::Read | Self::Triage => Self::Read,
+            Self::Write | Self::Maintain => Self::Write,
+            Self::Admin => Self::Admin,
+        }
+    }
+}
+
 impl World {
     /// The role that an account was given. An outsider has none, even where anyone may read.
     pub fn role(&self, account: Id, repo: &Repo) -> Option<Role> {
@@ -160,9 +171,7 @@ impl Tx {
         }
         if !self.has_role(repo, role) {
             return Err(match role {
-                Role::Triage => {
-                    Error::new(ErrorKind::Denied, "Must have admin rights to Repository.")
-                }
+                Role::Triage => Error::admins_only(),
                 _ => Error::new(ErrorKind::Concealed, "Not Found"),
             });
         }

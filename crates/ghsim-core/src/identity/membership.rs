@@ -2,12 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Account, AccountKind, Grant, Level, Permission, Role, Team};
+use super::{Account, AccountKind, Grant, Level, OrgRole, Permission, Role, Team};
 use crate::{Error, Id, Result, Tx, World, repos::Repo};
 
 impl World {
     pub fn org_named(&self, login: &str) -> Option<&Account> {
         self.account_named(login).filter(|account| account.kind == AccountKind::Organization)
+    }
+
+    pub fn is_org_admin(&self, org: Id, user: Id) -> bool {
+        self.account(org).members.get(&user) == Some(&OrgRole::Admin)
     }
 
     pub fn is_public_member(&self, org: Id, user: Id) -> bool {
@@ -64,6 +68,41 @@ impl Tx {
         }
     }
 
+    /// Whether the caller is an owner of the organization, or an App installed on it.
+    pub(crate) fn administers(&self, org: Id) -> bool {
+        self.actor.is_unchecked()
+            || self.actor.account.is_some_and(|me| self.world.is_org_admin(org, me))
+            || (self.actor.app().is_some() && self.is_inside(org))
+    }
+
+    /// Whether the user is a member, and the caller may know it.
+    pub fn sees_member(&self, org: &Account, user: Id) -> bool {
+        org.members.contains_key(&user)
+            && (self.world.is_public_member(org.id, user) || self.can_see_members(org.id))
+    }
+
+    /// An outsider sees none. An insider whose token lacks the permission is refused.
+    pub fn visible_teams(&self, org: Id) -> Result<impl Iterator<Item = &Team>> {
+        let is_inside = self.is_inside(org);
+        if is_inside {
+            self.require_members(org)?;
+        }
+        Ok(self.world.teams_of(org).filter(move |_| is_inside))
+    }
+
+    /// The teams that have a role in the repository. Of outsiders, only its admins may know them.
+    pub fn teams_on(&self, repo: &Repo) -> Result<Vec<(&Team, Role)>> {
+        if !self.is_inside(repo.owner) && !self.has_role(repo, Role::Admin) {
+            return Err(Error::not_found());
+        }
+        let teams = self.world.teams_of(repo.owner);
+        Ok(teams.filter_map(|team| Some((team, *team.repos.get(&repo.id)?))).collect())
+    }
+
+    pub fn can_see_collaborators(&self, repo: &Repo) -> bool {
+        self.has_role(repo, Role::Write)
+    }
+
     pub fn can_see_members(&self, org: Id) -> bool {
         self.require_members(org).is_ok()
     }
@@ -80,16 +119,5 @@ impl Tx {
         } else {
             Err(self.token_refusal())
         }
-    }
-
-    /// The App for which the caller's user access token was made.
-    pub fn authorized_app(&self) -> Option<Id> {
-        self.world.token_named(self.actor.origin.token.as_deref()?)?.1.authorized_app
-    }
-
-    /// Requires a user, where an App has no "me".
-    pub fn require_user(&self) -> Result<Id> {
-        let me = self.me()?;
-        if self.actor.app().is_some() { Err(self.token_refusal()) } else { Ok(me) }
     }
 }

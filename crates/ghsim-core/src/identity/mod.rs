@@ -8,6 +8,7 @@ mod membership;
 mod permissions;
 mod quotas;
 mod tokens;
+mod users;
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{ProtectionChange, Ruleset, RulesetSpec};
 use crate::{
     Error, ErrorKind, Id, Result, Tx, World,
-    identity::{Level, OrgRole, Permission},
+    identity::{Level, Permission},
 };
 
 /// Patterns of repository names, or `~ALL`.
@@ -37,11 +37,7 @@ impl Tx {
         if !self.token_holds(Permission::OrganizationAdministration, Level::Write, &["admin:org"]) {
             return Err(self.token_refusal());
         }
-        let is_admin = self.world.account(org).members.get(&self.me()?) == Some(&OrgRole::Admin);
-        if is_admin
-            || self.actor.is_unchecked()
-            || (self.actor.app().is_some() && self.is_inside(org))
-        {
+        if self.administers(org) {
             Ok(())
         } else {
             Err(Error::new(ErrorKind::Concealed, "Not Found"))

@@ -93,9 +93,7 @@ impl Tx {
         if is_default || stored.is_protected(old) {
             self.require_write(repo, Permission::Administration, Role::Admin).map_err(|error| {
                 match error.kind {
-                    ErrorKind::Concealed => {
-                        Error::new(ErrorKind::Denied, "Must have admin rights to Repository.")
-                    }
+                    ErrorKind::Concealed => Error::admins_only(),
                     _ => error,
                 }
             })?;

@@ -158,7 +158,7 @@ impl Tx {
         if lacks_scope || !self.has_role(self.visible_repo(repo)?, Role::Admin) {
             return Err(match self.actor.app() {
                 Some(_) => self.token_refusal(),
-                None => Error::new(ErrorKind::Denied, "Must have admin rights to Repository."),
+                None => Error::admins_only(),
             });
         }
         self.require_write(repo, Permission::Administration, Role::Admin)?;

@@ -81,16 +81,14 @@ impl<'w> Node<'w> for AccountNode<'w> {
             "repositories" => graph.repositories_of(account.id, field)?,
             "organizations" => {
                 let all = graph.world().identities.accounts.values();
-                let own = all.filter(|org| {
-                    graph.world().is_public_member(org.id, account.id)
-                        || (org.members.contains_key(&account.id)
-                            && graph.tx.can_see_members(org.id))
-                });
+                let own = all.filter(|org| graph.tx.sees_member(org, account.id));
                 field.connection(own, |org| graph.account(org.id))?
             }
             "membersWithRole" => {
-                let members =
-                    account.members.iter().filter(|_| graph.tx.can_see_members(account.id));
+                let members = account
+                    .members
+                    .iter()
+                    .filter(|(user, _)| graph.tx.sees_member(account, **user));
                 let edge = |(user, role): (&Id, &OrgRole)| {
                     Edge::new(graph.user(*user)).with("role", <&str>::from(role).to_uppercase())
                 };
@@ -101,6 +99,7 @@ impl<'w> Node<'w> for AccountNode<'w> {
             "team" => {
                 let slug: String = field.arg("slug")?;
                 graph
+                    .tx
                     .visible_teams(account.id)?
                     .find(|team| team.slug.eq_ignore_ascii_case(&slug))
                     .map(|team| graph.team(team.id))

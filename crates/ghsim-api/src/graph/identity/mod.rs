@@ -4,7 +4,7 @@ mod team;
 
 use ghsim_core::{
     Error, ErrorKind,
-    identity::{Account, AccountKind, Resource, Role},
+    identity::{Account, AccountKind, Resource},
     repos::Repo,
 };
 use ghsim_graphql::{Edge, Field, Record, Value};
@@ -86,7 +86,7 @@ fn rate_limit<'w>(graph: Graph<'w>, field: &Field) -> Result<Value<'w>> {
 }
 
 fn collaborators<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Value<'w>> {
-    if !graph.tx.has_role(repo, Role::Write) {
+    if !graph.tx.can_see_collaborators(repo) {
         return Err(Error::new(
             ErrorKind::Denied,
             "You do not have permission to view repository collaborators.",

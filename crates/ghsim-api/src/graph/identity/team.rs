@@ -29,22 +29,14 @@ impl<'w> Graph<'w> {
         let is_in = |team: &Team, login: &String| {
             self.world().account_named(login).is_some_and(|user| team.members.contains(&user.id))
         };
-        let mut teams: Vec<_> =
-            self.visible_teams(org)?.filter(|team| team.slug.contains(&query)).collect();
+        let is_named =
+            |team: &&Team| team.slug.contains(&query) || team.name.to_lowercase().contains(&query);
+        let mut teams: Vec<_> = self.tx.visible_teams(org)?.filter(is_named).collect();
         teams.retain(|team| {
             logins.as_ref().is_none_or(|logins| logins.iter().any(|login| is_in(team, login)))
         });
         teams.sort_by_key(|team| &team.slug);
         Ok(field.connection(Order::of(field)?.directed(teams), |team| self.team(team.id))?)
-    }
-
-    /// An outsider sees none. An insider whose token lacks the permission is refused.
-    pub(super) fn visible_teams(self, org: Id) -> Result<impl Iterator<Item = &'w Team>> {
-        let is_inside = self.tx.is_inside(org);
-        if is_inside {
-            self.tx.require_members(org)?;
-        }
-        Ok(self.world().teams_of(org).filter(move |_| is_inside))
     }
 }
 

@@ -1,4 +1,4 @@
-use ghsim_core::{Error, ErrorKind, Result, actions::Artifact};
+use ghsim_core::{Error, Result, actions::Artifact};
 
 use super::runs::run_of;
 use crate::{
@@ -29,9 +29,7 @@ pub(super) fn download(call: &mut Call) -> Reply {
     if call.param("archive_format") != "zip" {
         return Err(Error::not_found());
     }
-    if artifact.is_expired(call.tx.now) {
-        return Err(Error::new(ErrorKind::Gone, "Artifact has expired"));
-    }
+    artifact.check_kept(call.tx.now)?;
     super::download(call, &format!("/artifacts/{}/{}", call.repo()?.id, artifact.id))
 }
 

@@ -45,8 +45,5 @@ fn list(call: &Call, attempts: Vec<&Attempt>) -> Reply {
 }
 
 fn job_with_log<'c>(call: &'c Call) -> Result<&'c Job> {
-    let repo = call.repo()?;
-    let job = repo.job(call.parsed("job_id")?)?;
-    repo.run(job.run)?.check_logs(repo.check_run(job.id)?.progress, call.tx.now)?;
-    if job.ran { Ok(job) } else { Err(Error::not_found()) }
+    call.repo()?.job_with_log(call.parsed("job_id")?, call.tx.now)
 }

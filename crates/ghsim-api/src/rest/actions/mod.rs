@@ -11,7 +11,7 @@ mod sharing;
 mod variables;
 mod workflows;
 
-use ghsim_core::{Error, Result, actions::Holder};
+use ghsim_core::{Result, actions::Holder};
 
 use super::{Call, Operation, Reply, op};
 use crate::web::files;
@@ -163,10 +163,7 @@ fn holder(call: &Call) -> Result<Holder> {
     Ok(match call.param("environment_name") {
         "" if is_dependabot => Holder::RepoDependabot(repo.id),
         "" => Holder::Repo(repo.id),
-        name => {
-            let id = repo.environment_named(name).ok_or_else(Error::not_found)?.id;
-            Holder::Environment { repo: repo.id, id }
-        }
+        _ => Holder::Environment { repo: repo.id, id: environments::named_environment(call)?.id },
     })
 }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::environments::named_environment;
 use crate::{
-    exchange::{no_content, set_header},
+    exchange::{no_content, redirect},
     rest::{Call, Reply},
     views,
 };
@@ -33,25 +33,19 @@ pub(super) fn create(call: &mut Call) -> Reply {
     if is_new {
         return show(call, id);
     }
-    let mut response = no_content();
-    *response.status_mut() = StatusCode::SEE_OTHER;
-    set_header(&mut response, "location", format_args!("{}{}/{id}", call.site.api, call.path));
-    Ok(response)
+    Ok(redirect(StatusCode::SEE_OTHER, format!("{}{}/{id}", call.site.api, call.path)))
 }
 
 pub(super) fn update(call: &mut Call) -> Reply {
-    let body: Body = call.body()?;
-    edit(call, Some(body.name))?;
+    let (body, (repo, environment)): (Body, _) = (call.body()?, place(call)?);
+    call.tx.rename_ref_pattern(repo, environment, call.parsed("branch_policy_id")?, &body.name)?;
     get(call)
 }
 
 pub(super) fn delete(call: &mut Call) -> Reply {
-    edit(call, None).map(|()| no_content())
-}
-
-fn edit(call: &mut Call, name: Option<String>) -> Result<()> {
-    let ((repo, environment), id) = (place(call)?, call.parsed("branch_policy_id")?);
-    call.tx.edit_ref_pattern(repo, environment, id, name)
+    let (repo, environment) = place(call)?;
+    call.tx.delete_ref_pattern(repo, environment, call.parsed("branch_policy_id")?)?;
+    Ok(no_content())
 }
 
 fn show(call: &Call, id: Id) -> Reply {

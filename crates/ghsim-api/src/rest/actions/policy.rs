@@ -1,8 +1,6 @@
 //! A repository's settings for Actions.
 
-use ghsim_core::{
-    Error, ErrorKind, Result, actions::DefaultPermissions, identity::Role, repos::Settings,
-};
+use ghsim_core::{Error, actions::DefaultPermissions};
 use serde::Deserialize;
 
 use crate::{
@@ -11,7 +9,7 @@ use crate::{
 };
 
 pub(super) fn get(call: &mut Call) -> Reply {
-    let settings = settings(call)?;
+    let settings = call.tx.actions_settings(call.repo()?.id)?;
     call.ok(|out| {
         out.put("enabled", settings.actions_enabled);
         if settings.actions_enabled {
@@ -41,7 +39,7 @@ pub(super) fn set(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get_defaults(call: &mut Call) -> Reply {
-    let settings = settings(call)?;
+    let settings = call.tx.actions_settings(call.repo()?.id)?;
     call.ok(|out| {
         out.put("default_workflow_permissions", <&str>::from(settings.actions_default_permissions));
         out.put("can_approve_pull_request_reviews", settings.actions_can_create_pulls);
@@ -62,14 +60,4 @@ pub(super) fn set_defaults(call: &mut Call) -> Reply {
             body.can_approve_pull_request_reviews.unwrap_or(settings.actions_can_create_pulls);
     })?;
     Ok(no_content())
-}
-
-/// An App has its permission checked already, and needs no role.
-fn settings<'c>(call: &'c Call) -> Result<&'c Settings> {
-    let repo = call.repo()?;
-    if call.tx.actor.app().is_none() && !call.tx.has_role(repo, Role::Admin) {
-        let message = "You must have repository read permissions or have the repository Actions policies fine-grained permission.";
-        return Err(Error::new(ErrorKind::Denied, message));
-    }
-    Ok(&repo.settings)
 }

@@ -1,9 +1,8 @@
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
 use ghsim_core::{
     Error, Id, Result,
     actions::{Attempt, Cancel, Rerun, Run},
-    repos::Repo,
     search::{MAX_RESULTS, time_range},
 };
 use http::StatusCode;
@@ -12,7 +11,6 @@ use serde::Deserialize;
 use super::{download, workflows::named_workflow};
 use crate::{
     exchange::no_content,
-    json::Json,
     rest::{Call, Reply, checks::passes},
     views::{self, RunView},
 };
@@ -37,7 +35,7 @@ pub(super) fn get(call: &mut Call) -> Reply {
 pub(super) fn usage(call: &mut Call) -> Reply {
     let (repo, run) = (call.repo()?, run_of(call)?);
     call.ok(|out| {
-        billable(out, repo, vec![run], true);
+        views::billable(out, repo, vec![run], true);
         if run.progress().is_completed() {
             out.put(
                 "run_duration_ms",
@@ -101,34 +99,6 @@ pub(super) fn asked_attempt<'c>(call: &'c Call) -> Result<Option<&'c Attempt>> {
         return Ok(None);
     }
     run_of(call)?.attempt_numbered(call.parsed("attempt_number")?).map(Some)
-}
-
-/// The time that runs took by operating system. Only a private repository pays for any.
-pub(super) fn billable(out: &mut Json, repo: &Repo, runs: Vec<&Run>, with_jobs: bool) {
-    let mut by_system = BTreeMap::<_, Vec<_>>::new();
-    let jobs = runs.into_iter().flat_map(Run::attempts).flat_map(|attempt| repo.jobs_of(attempt));
-    for job in jobs.filter(|job| job.ran) {
-        let is_on = |system: &&str| job.labels.iter().any(|l| l.to_uppercase().starts_with(system));
-        let check = repo.check_run(job.id).ok().filter(|_| repo.settings.private);
-        let seconds = check.and_then(|check| Some(check.completed?.seconds_since(check.started)));
-        if let Some(system) = ["UBUNTU", "MACOS", "WINDOWS"].into_iter().find(is_on) {
-            by_system.entry(system).or_default().push((job.id, seconds.unwrap_or(0) * 1000));
-        }
-    }
-    out.object("billable", |out| {
-        for (system, jobs) in by_system {
-            out.object(system, |out| {
-                out.put("total_ms", jobs.iter().map(|(_, duration)| duration).sum::<i64>());
-                if with_jobs {
-                    out.put("jobs", jobs.len());
-                    out.list("job_runs", jobs, |out, (id, duration)| {
-                        out.put("job_id", id);
-                        out.put("duration_ms", duration);
-                    });
-                }
-            });
-        }
-    });
 }
 
 fn list(call: &Call, workflow: Option<Id>) -> Reply {

@@ -6,7 +6,6 @@ use ghsim_spec::ApiVersion;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::runs::billable;
 use crate::{
     exchange::no_content,
     rest::{Call, Reply},
@@ -29,7 +28,7 @@ pub(super) fn get(call: &mut Call) -> Reply {
 pub(super) fn usage(call: &mut Call) -> Reply {
     let (repo, id) = (call.repo()?, named_workflow(call)?.id);
     let runs = repo.actions.runs.values().filter(|run| run.workflow == id);
-    call.ok(|out| billable(out, repo, runs.collect(), false))
+    call.ok(|out| views::billable(out, repo, runs.collect(), false))
 }
 
 pub(super) fn enable(call: &mut Call) -> Reply {

@@ -2,9 +2,8 @@ use std::collections::BTreeMap;
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use ghsim_core::{
-    Error, ErrorKind, Id, Result,
+    Error, Id, Result,
     identity::{Grant, Installation, Level, Narrowing},
-    repos::Repo,
 };
 use jiff::Timestamp;
 use ring::rand::{SystemRandom, generate};
@@ -146,30 +145,11 @@ pub(super) fn list_repos(call: &mut Call) -> Reply {
 }
 
 pub(super) fn list_users_installations(call: &mut Call) -> Reply {
-    call.tx.me()?;
-    let message = "You must authenticate with an access token authorized to a GitHub App in order to list installations";
-    let app = call
-        .tx
-        .world
-        .app(call.tx.authorized_app().ok_or_else(|| Error::new(ErrorKind::Denied, message))?)?;
-    let all = call.tx.world.identities.installations.values();
-    let found = all.filter(|found| found.app == app.id && !users_repos(call, found).is_empty());
+    let (app, found) = call.tx.users_installations()?;
     call.counted_list("installations", found, |out, found| views::installation(out, app, found))
 }
 
 pub(super) fn list_users_repos(call: &mut Call) -> Reply {
-    call.tx.require_user()?;
-    let installation =
-        call.tx.world.identities.installations.get(&call.parsed::<Id>("installation_id")?);
-    let installation =
-        installation.filter(|found| call.tx.authorized_app().is_none_or(|app| app == found.app));
-    let repos =
-        installation.map(|found| users_repos(call, found)).filter(|repos| !repos.is_empty());
-    call.counted_list("repositories", repos.ok_or_else(Error::not_found)?, views::listed_repository)
-}
-
-/// Those of an installation's repositories in which the caller has a role.
-fn users_repos<'c>(call: &'c Call, installation: &Installation) -> Vec<&'c Repo> {
-    let is_theirs = |repo: &&Repo| call.tx.role(repo).is_some() && call.tx.can_see(repo);
-    call.tx.world.repos.all().filter(|repo| installation.covers(repo)).filter(is_theirs).collect()
+    let repos = call.tx.users_repos(call.parsed("installation_id")?)?;
+    call.counted_list("repositories", repos, views::listed_repository)
 }

@@ -39,12 +39,7 @@ pub(super) fn get_permission(call: &mut Call) -> Reply {
     let (repo, user) = (repo_for_writer(call, "collaborator permission")?, asked_user(call)?);
     let role = call.tx.world.role(user, repo).or((!repo.settings.private).then_some(Role::Read));
     call.ok(|out| {
-        let folded = role.map_or("none", |role| match role {
-            Role::Admin => "admin",
-            Role::Maintain | Role::Write => "write",
-            Role::Triage | Role::Read => "read",
-        });
-        out.put("permission", folded);
+        out.put("permission", role.map_or("none", |role| role.basic().into()));
         out.put("role_name", role.map_or("", <&str>::from));
         out.object("user", |out| match role {
             Some(role) => views::collaborator(out, user, role),
@@ -57,16 +52,7 @@ pub(super) fn get_permission(call: &mut Call) -> Reply {
 }
 
 pub(super) fn list_teams(call: &mut Call) -> Reply {
-    let repo = call.repo()?;
-    if !call.tx.is_inside(repo.owner) && call.tx.role(repo) < Some(Role::Admin) {
-        return Err(Error::not_found());
-    }
-    let teams = call
-        .tx
-        .world
-        .teams_of(repo.owner)
-        .filter_map(|team| Some((team, *team.repos.get(&repo.id)?)));
-    call.list(teams, |out, (team, role)| {
+    call.list(call.tx.teams_on(call.repo()?)?, |out, (team, role)| {
         let name = ROLES.iter().find(|(known, _)| *known == role).map_or("", |(_, name)| name);
         views::team_with_permission(out, team, name);
         out.object("permissions", |out| views::permissions(out, role));
@@ -87,7 +73,7 @@ fn repo_for_writer<'c>(call: &'c Call, what: &str) -> Result<&'c Repo> {
     let repo = call.repo()?;
     let refusal =
         || Error::new(ErrorKind::Denied, format!("Must have push access to view {what}."));
-    call.tx.has_role(repo, Role::Write).then_some(repo).ok_or_else(refusal)
+    call.tx.can_see_collaborators(repo).then_some(repo).ok_or_else(refusal)
 }
 
 fn asked_user(call: &Call) -> Result<Id> {

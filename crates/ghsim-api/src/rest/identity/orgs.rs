@@ -5,8 +5,9 @@ use ghsim_core::{
 use http::StatusCode;
 
 use crate::{
-    exchange::{no_content, set_header},
+    exchange::{no_content, redirect},
     rest::{Call, Reply},
+    site::escaped,
     views,
 };
 
@@ -45,9 +46,8 @@ pub(super) fn list_members(call: &mut Call) -> Reply {
         return Err(Error::unsupported(format_args!("orgs/list-members with `filter={filter}`")));
     }
     let wanted = call.query("role").filter(|role| *role != "all");
-    let is_visible = call.tx.can_see_members(org.id);
     let members = org.members.iter().filter(|(user, role)| {
-        (is_visible || call.tx.world.is_public_member(org.id, **user))
+        call.tx.sees_member(org, **user)
             && wanted.is_none_or(|wanted| wanted == <&str>::from(*role))
     });
     call.list(members, |out, (user, _)| views::simple_user(out, *user))
@@ -56,23 +56,15 @@ pub(super) fn list_members(call: &mut Call) -> Reply {
 /// Whoever may not know the members is sent to ask for the public ones.
 pub(super) fn check_membership(call: &mut Call) -> Reply {
     let org = call.org()?;
-    let mut response = no_content();
     if !call.tx.can_see_members(org.id) {
-        *response.status_mut() = StatusCode::FOUND;
-        let location = format_args!(
-            "{}/orgs/{}/public_members/{}",
-            call.site.api,
-            org.login,
-            call.param("username")
-        );
-        set_header(&mut response, "location", location);
-    } else if named_member(call, org).is_err() {
-        return Err(Error::new(
-            ErrorKind::NotFound,
-            "User does not exist or is not a member of the organization",
-        ));
+        let (api, user) = (&call.site.api, escaped(call.param("username")));
+        let public = format!("{api}/orgs/{}/public_members/{user}", org.login);
+        return Ok(redirect(StatusCode::FOUND, public));
     }
-    Ok(response)
+    let message = "User does not exist or is not a member of the organization";
+    named_member(call, org)
+        .map(|_| no_content())
+        .map_err(|_| Error::new(ErrorKind::NotFound, message))
 }
 
 pub(super) fn check_public_membership(call: &mut Call) -> Reply {

@@ -1,7 +1,4 @@
-use ghsim_core::{
-    Error, Id, Result, World,
-    identity::{OrgRole, Team},
-};
+use ghsim_core::{Error, Id, Result, World, identity::Team};
 
 use super::orgs::named_member;
 use crate::{
@@ -76,9 +73,5 @@ fn named_team<'c>(call: &'c Call) -> Result<&'c Team> {
 }
 
 fn role_in(world: &World, team: &Team, user: Id) -> &'static str {
-    if world.account(team.org).members.get(&user) == Some(&OrgRole::Admin) {
-        "maintainer"
-    } else {
-        "member"
-    }
+    if world.is_org_admin(team.org, user) { "maintainer" } else { "member" }
 }

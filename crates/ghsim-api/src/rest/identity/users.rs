@@ -1,7 +1,4 @@
-use ghsim_core::{
-    Error,
-    identity::{Level, Permission},
-};
+use ghsim_core::Error;
 
 use crate::{
     rest::{Call, Reply},
@@ -30,12 +27,9 @@ pub(super) fn get_by_id(call: &mut Call) -> Reply {
 }
 
 pub(super) fn list_emails(call: &mut Call) -> Reply {
-    let me = call.tx.world.account(call.tx.require_user()?);
-    if !call.tx.token_holds(Permission::Emails, Level::Read, &["user", "user:email"]) {
-        return Err(call.tx.token_refusal());
-    }
-    call.list([me], |out, me| {
-        out.put("email", me.commit_email());
+    let (email, me) = (call.tx.own_email()?, call.tx.world.account(call.tx.me()?));
+    call.list([email], |out, email| {
+        out.put("email", email);
         out.put("primary", true);
         out.put("verified", true);
         out.put("visibility", if me.profile.email.is_some() { "public" } else { "private" });

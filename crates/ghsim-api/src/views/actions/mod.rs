@@ -1,4 +1,5 @@
 mod runs;
 mod stores;
+mod usage;
 
-pub(crate) use self::{runs::*, stores::*};
+pub(crate) use self::{runs::*, stores::*, usage::*};

@@ -1,4 +1,3 @@
-use base64::{Engine, prelude::BASE64_STANDARD};
 use ghsim_core::{
     actions::{
         Artifact, BranchPolicy, Cache, Environment, Holder, RefPattern, Secret, Sharing, Shelf,
@@ -11,8 +10,8 @@ use ring::digest;
 
 use crate::{
     Site,
-    json::{Json, Null},
-    node_id::Kind,
+    json::Json,
+    node_id::{self, Kind},
     site::escaped,
     views::{simple_user, team_simple},
 };
@@ -21,8 +20,7 @@ pub(crate) fn artifact(out: &mut Json, repo: &Repo, artifact: &Artifact) {
     let (api, id) = (&out.site().api, artifact.id);
     let url = format!("{api}/repos/{}/actions/artifacts/{id}", repo.full_name);
     out.put("id", id);
-    // No GraphQL type stands behind it, so it has kept the old form.
-    out.put("node_id", BASE64_STANDARD.encode(format!("08:Artifact{id}")));
+    out.put("node_id", node_id::legacy("Artifact", id));
     out.put("name", &artifact.name);
     out.put("size_in_bytes", artifact.content.0.len());
     out.put("url", &url);
@@ -95,8 +93,7 @@ pub(crate) fn sharing(
 
 pub(crate) fn ref_pattern(out: &mut Json, pattern: &RefPattern) {
     out.put("id", pattern.id);
-    // No GraphQL type stands behind it, so it has kept the old form.
-    out.put("node_id", BASE64_STANDARD.encode(format!("016:GateBranchPolicy{}", pattern.id)));
+    out.put("node_id", node_id::legacy("GateBranchPolicy", pattern.id));
     out.put("name", &pattern.name);
     out.put("type", <&str>::from(pattern.kind));
 }
@@ -153,10 +150,7 @@ pub(crate) fn deployment_reviewer(out: &mut Json, reviewer: &Reviewer) {
         }
         Reviewer::Team(team) => {
             out.put("type", "Team");
-            out.object_or_null("reviewer", out.world().identities.teams.get(&team), |out, team| {
-                team_simple(out, team);
-                out.put("parent", Null);
-            });
+            out.object_or_null("reviewer", out.world().identities.teams.get(&team), team_simple);
         }
     }
 }

@@ -128,3 +128,14 @@ fn each_unknown_id_among_nodes_has_its_own_error() {
     hub.graphql(query, json!({"ids": vec![&open; 101]}))
         .is(200, json!({"data": null, "errors": [{"type": "ARGUMENT_LIMIT", "message": message}]}));
 }
+
+#[test]
+fn an_outsider_sees_the_public_members_through_both_doors() {
+    let hub = Hub::new(&WORLD.replace("teams:", "public_members: [bob], teams:"));
+    let outsider = hub.user("dave");
+    assert_eq!(outsider.get("/orgs/acme/members").each("", "login"), json!(["bob"]));
+    let query =
+        r#"{ organization(login: "acme") { membersWithRole(first: 5) { nodes { login } } } }"#;
+    let members = outsider.graphql(query, json!({}));
+    assert_eq!(members.each("/data/organization/membersWithRole/nodes", "login"), json!(["bob"]));
+}

@@ -37,8 +37,8 @@ pub(crate) fn secret(request: &Request) -> Option<String> {
     match scheme.to_ascii_lowercase().as_str() {
         "bearer" | "token" => Some(value.trim().into()),
         "basic" => {
-            let pair =
-                String::from_utf8(BASE64_STANDARD.decode(value.trim()).unwrap_or_default()).ok()?;
+            let pair = BASE64_STANDARD.decode(value.trim()).unwrap_or_default();
+            let pair = String::from_utf8_lossy(&pair);
             // The token may stand in either place.
             match pair.split_once(':').unwrap_or((&pair, "")) {
                 (token, "" | "x-oauth-basic") | (_, token) => Some(token.into()),

@@ -40,7 +40,9 @@ impl Clock {
 
     /// The one way out for a time.
     pub fn report(self, time: Time) -> Timestamp {
-        Timestamp::from_second(time.plus(-self.aged()).0).unwrap_or(Timestamp::MAX)
+        let second = time.0.saturating_sub(self.aged());
+        let nearest = if second < 0 { Timestamp::MIN } else { Timestamp::MAX };
+        Timestamp::from_second(second).unwrap_or(nearest)
     }
 
     /// The one way in for a time.

@@ -1,7 +1,7 @@
 //! The bytes of artifacts and caches, and their way in.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{Cursor, Write},
 };
 
@@ -83,6 +83,10 @@ impl Tx {
 
     /// Makes these blocks, in this order, the upload's content.
     pub fn join_blocks(&mut self, repo: Id, id: Id, order: &[&str]) -> Result<()> {
+        // A short list could otherwise stand for any amount of content.
+        if order.iter().collect::<BTreeSet<_>>().len() < order.len() {
+            return Err(Error::unsupported("a block list that names a block twice"));
+        }
         let upload = self.upload_mut(repo, id)?;
         let unknown = || Error::new(ErrorKind::Malformed, "The specified block list is invalid.");
         let mut whole = Vec::new();

@@ -54,12 +54,13 @@ impl Tx {
         value: SecretValue,
         sharing: Option<Sharing>,
     ) -> Result<bool> {
-        let (updated, is_shareable) = (self.now, self.check_sharing(holder, &sharing));
-        let secrets = &mut self.vault_mut(holder, Shelf::Secrets)?.secrets;
-        let name = is_shareable.and_then(|()| checked_name("Secret", name))?;
+        self.require_vault_write(holder, Shelf::Secrets)?;
+        self.check_sharing(holder, &sharing)?;
+        let (name, updated) = (checked_name("Secret", name)?, self.now);
         if matches!(&value, SecretValue::Text(text) if text.len() > MAX_VALUE) {
             return Err(Error::invalid("Value is too large."));
         }
+        let secrets = &mut self.vault_mut(holder)?.secrets;
         let before = secrets.get(&name).map(|secret| secret.created);
         let created = before.unwrap_or(updated);
         secrets.insert(name.clone(), Secret { value, sharing, created, updated });
@@ -69,9 +70,9 @@ impl Tx {
     }
 
     pub fn delete_secret(&mut self, holder: Holder, name: &str) -> Result<()> {
-        let name = name.to_uppercase();
-        let secrets = &mut self.vault_mut(holder, Shelf::Secrets)?.secrets;
-        secrets.remove(&name).ok_or_else(Error::not_found)?;
+        self.require_vault_write(holder, Shelf::Secrets)?;
+        let name = name.to_ascii_uppercase();
+        self.vault_mut(holder)?.secrets.remove(&name).ok_or_else(Error::not_found)?;
         self.emit(holder.place(), StoreChange::Secret { action: "deleted", holder, name })
     }
 
@@ -83,12 +84,16 @@ impl Tx {
         value: String,
         sharing: Option<Sharing>,
     ) -> Result<()> {
+        self.require_vault_write(holder, Shelf::Variables)?;
+        self.check_sharing(holder, &sharing)?;
         let variable = Variable { value, sharing, created: self.now, updated: self.now };
         self.store_variable(holder, name, variable, "created")
     }
 
     pub fn edit_variable(&mut self, holder: Holder, name: &str, edit: VariableEdit) -> Result<()> {
+        self.require_vault_write(holder, Shelf::Variables)?;
         let old = self.take_variable(holder, name)?;
+        self.check_sharing(holder, &edit.sharing)?;
         let variable = Variable {
             value: edit.value.unwrap_or(old.value),
             sharing: edit.sharing.or(old.sharing),
@@ -99,13 +104,14 @@ impl Tx {
     }
 
     pub fn delete_variable(&mut self, holder: Holder, name: &str) -> Result<()> {
-        let (name, value) = (name.to_uppercase(), self.take_variable(holder, name)?.value);
+        self.require_vault_write(holder, Shelf::Variables)?;
+        let (name, value) = (name.to_ascii_uppercase(), self.take_variable(holder, name)?.value);
         self.emit(holder.place(), StoreChange::Variable { action: "deleted", holder, name, value })
     }
 
     /// The repositories that an organization's secret or variable is shared with, one by one.
     pub fn selection(&self, holder: Holder, shelf: Shelf, name: &str) -> Result<BTreeSet<Id>> {
-        let (vault, name) = (self.readable_vault(holder, shelf)?, name.to_uppercase());
+        let (vault, name) = (self.readable_vault(holder, shelf)?, name.to_ascii_uppercase());
         let sharing = match shelf {
             Shelf::Secrets => vault.secrets.get(&name).map(|secret| &secret.sharing),
             Shelf::Variables => vault.variables.get(&name).map(|variable| &variable.sharing),
@@ -134,14 +140,14 @@ impl Tx {
                 VariableEdit { sharing, ..Default::default() },
             );
         }
-        let secret = self.world.vault(holder)?.secrets.get(&name.to_uppercase());
+        let secret = self.world.vault(holder)?.secrets.get(&name.to_ascii_uppercase());
         let value = secret.ok_or_else(Error::not_found)?.value.clone();
         self.set_secret(holder, name, value, sharing).map(drop)
     }
 
     fn take_variable(&mut self, holder: Holder, name: &str) -> Result<Variable> {
-        let variables = &mut self.vault_mut(holder, Shelf::Variables)?.variables;
-        variables.remove(&name.to_uppercase()).ok_or_else(Error::not_found)
+        let variables = &mut self.vault_mut(holder)?.variables;
+        variables.remove(&name.to_ascii_uppercase()).ok_or_else(Error::not_found)
     }
 
     fn store_variable(
@@ -151,9 +157,8 @@ impl Tx {
         variable: Variable,
         action: &'static str,
     ) -> Result<()> {
-        let is_shareable = self.check_sharing(holder, &variable.sharing);
-        let variables = &mut self.vault_mut(holder, Shelf::Variables)?.variables;
-        let name = is_shareable.and_then(|()| checked_name("Variable", name))?;
+        let variables = &mut self.vault_mut(holder)?.variables;
+        let name = checked_name("Variable", name)?;
         if variables.get(&name).is_some() {
             return Err(Error::new(
                 ErrorKind::Conflict,
@@ -173,7 +178,7 @@ impl Tx {
 
 /// The name in upper case. `noun` says of what.
 fn checked_name(noun: &str, name: &str) -> Result<String> {
-    let name = name.to_uppercase();
+    let name = name.to_ascii_uppercase();
     let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     if !is_word {

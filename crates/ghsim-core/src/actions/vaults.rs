@@ -168,28 +168,27 @@ impl Tx {
         self.world.vault(holder)
     }
 
-    /// The vault, if the actor may change it.
-    pub(super) fn vault_mut(&mut self, holder: Holder, shelf: Shelf) -> Result<&mut Vault> {
+    pub(super) fn require_vault_write(&self, holder: Holder, shelf: Shelf) -> Result<()> {
         if let Some(org) = holder.org() {
-            self.require_org_vault(org, holder, shelf, Level::Write)?;
-            let account = self.world.identities.accounts.get_mut(&org);
-            let vaults = &mut account.ok_or_else(Error::not_found)?.vaults;
-            return Ok(match holder {
-                Holder::OrgDependabot(_) => &mut vaults.dependabot,
-                _ => &mut vaults.actions,
-            });
+            return self.require_org_vault(org, holder, shelf, Level::Write);
         }
-        self.require_write(holder.place(), holder.permission(shelf), Role::Write).map_err(
-            |error| if error.kind == ErrorKind::Concealed { no_role(Level::Write) } else { error },
-        )?;
-        let actions = &mut self.repo_mut(holder.place())?.actions;
-        Ok(match holder {
-            Holder::Environment { id, .. } => {
-                &mut actions.environments.get_mut(&id).ok_or_else(Error::not_found)?.vault
-            }
-            Holder::RepoDependabot(_) => &mut actions.dependabot_vault,
-            _ => &mut actions.vault,
+        self.require_write(holder.place(), holder.permission(shelf), Role::Write).map_err(|error| {
+            if error.kind == ErrorKind::Concealed { no_role(Level::Write) } else { error }
         })
+    }
+
+    pub(super) fn vault_mut(&mut self, holder: Holder) -> Result<&mut Vault> {
+        Ok(match holder {
+            Holder::Repo(repo) => &mut self.repo_mut(repo)?.actions.vault,
+            Holder::Environment { repo, id } => &mut self.environment_mut(repo, id)?.vault,
+            Holder::Org(org) => &mut self.org_vaults_mut(org)?.actions,
+            Holder::RepoDependabot(repo) => &mut self.repo_mut(repo)?.actions.dependabot_vault,
+            Holder::OrgDependabot(org) => &mut self.org_vaults_mut(org)?.dependabot,
+        })
+    }
+
+    fn org_vaults_mut(&mut self, org: Id) -> Result<&mut OrgVaults> {
+        Ok(&mut self.world.identities.accounts.get_mut(&org).ok_or_else(Error::not_found)?.vaults)
     }
 
     /// An organization can share with its own repositories only.

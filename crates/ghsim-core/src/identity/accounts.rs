@@ -158,7 +158,7 @@ impl Tx {
 
     /// Those of `members` who are not in the organization join it.
     pub fn create_team(&mut self, org: Id, name: &str, members: Vec<Id>) -> Result<Id> {
-        let slug = name.to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+        let slug = slug_of(name);
         if self.world.team_named(org, &slug).is_some() {
             return Err(Error::field("Team", "name", "already_exists"));
         }
@@ -178,6 +178,12 @@ impl Tx {
         team.repos.insert(repo, role);
         Ok(())
     }
+}
+
+/// Each run of other characters between words is one hyphen.
+fn slug_of(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
 }
 
 fn is_valid_login(login: &str) -> bool {

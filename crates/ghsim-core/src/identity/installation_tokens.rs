@@ -63,7 +63,7 @@ impl Tx {
             repos: narrowing.repos,
             permissions,
         };
-        let expires = Some(self.world.lapsed(self.real_now) + LIFETIME_SECONDS);
+        let expires = Some(self.world.lapsed(self.real_now).saturating_add(LIFETIME_SECONDS));
         let token = Token { expires, ..Token::new(app.token_name(), app.bot, grant) };
         self.world.identities.tokens.insert(secret, token.clone());
         Ok(token)

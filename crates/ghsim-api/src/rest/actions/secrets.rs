@@ -33,7 +33,7 @@ pub(super) fn list_shared(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get(call: &mut Call) -> Reply {
-    let (holder, name) = (holder(call)?, call.param("secret_name").to_uppercase());
+    let (holder, name) = (holder(call)?, call.param("secret_name").to_ascii_uppercase());
     let secret = call.tx.readable_vault(holder, Shelf::Secrets)?.secrets.get(&name);
     let secret = secret.ok_or_else(Error::not_found)?;
     call.ok(|out| {
@@ -60,7 +60,7 @@ pub(super) fn put(call: &mut Call) -> Reply {
         selected_repository_ids: Option<Vec<Value>>,
     }
     let (body, holder): (Body, _) = (call.body()?, holder(call)?);
-    let name = call.param("secret_name").to_uppercase();
+    let name = call.param("secret_name").to_ascii_uppercase();
     let known = call.tx.readable_vault(holder, Shelf::Secrets)?.secrets.get(&name);
     let value = match (body.encrypted_value, known) {
         (None, Some(known)) => known.value.clone(),

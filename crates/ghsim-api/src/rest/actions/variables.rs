@@ -38,7 +38,7 @@ pub(super) fn list_shared(call: &mut Call) -> Reply {
 }
 
 pub(super) fn get(call: &mut Call) -> Reply {
-    let (holder, name) = (holder(call)?, call.param("name").to_uppercase());
+    let (holder, name) = (holder(call)?, call.param("name").to_ascii_uppercase());
     let variable = call.tx.readable_vault(holder, Shelf::Variables)?.variables.get(&name);
     let variable = variable.ok_or_else(Error::not_found)?;
     call.ok(|out| views::actions_variable(out, holder, &name, variable))
@@ -54,14 +54,15 @@ pub(super) fn create(call: &mut Call) -> Reply {
 
 pub(super) fn update(call: &mut Call) -> Reply {
     let (body, holder): (Body, _) = (call.body()?, holder(call)?);
-    let name = call.param("name").to_uppercase();
-    let known =
-        call.tx.world.vault(holder)?.variables.get(&name).and_then(|it| it.sharing.as_ref());
-    let visibility = body.visibility.or_else(|| known.map(|it| it.visibility().into()));
-    let keeps_selection =
-        body.selected_repository_ids.is_none() && matches!(known, Some(Sharing::Selected(_)));
-    let sharing = sharing::read(holder, visibility, body.selected_repository_ids)?
-        .filter(|new| !(keeps_selection && matches!(new, Sharing::Selected(_))));
+    let (name, ids) = (call.param("name").to_ascii_uppercase(), body.selected_repository_ids);
+    let known = call.tx.world.vault(holder)?.variables.get(&name);
+    let is_selected = known.is_some_and(|it| matches!(it.sharing, Some(Sharing::Selected(_))));
+    // A selection stays unless ids come, and they need no `visibility` beside them.
+    let visibility = match body.visibility.as_deref() {
+        None | Some("selected") if is_selected => ids.is_some().then(|| "selected".into()),
+        _ => body.visibility,
+    };
+    let sharing = sharing::read(holder, visibility, ids)?;
     let edit = VariableEdit { name: body.name, value: body.value, sharing };
     call.tx.edit_variable(holder, &name, edit)?;
     Ok(no_content())

@@ -139,3 +139,11 @@ fn an_outsider_sees_the_public_members_through_both_doors() {
     let members = outsider.graphql(query, json!({}));
     assert_eq!(members.each("/data/organization/membersWithRole/nodes", "login"), json!(["bob"]));
 }
+
+#[test]
+fn a_team_is_found_by_its_slug_and_searched_by_its_name() {
+    let hub = Hub::new(&WORLD.replace("core:", "'Docs & Design (EU)':"));
+    hub.get("/orgs/acme/teams/docs-design-eu").is(200, json!({"name": "Docs & Design (EU)"}));
+    let query = r#"{ organization(login: "acme") { teams(query: "docs & d") { totalCount } } }"#;
+    assert_eq!(hub.data(query, json!({}))["organization"]["teams"]["totalCount"], 1);
+}

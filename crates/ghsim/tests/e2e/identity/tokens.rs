@@ -95,3 +95,18 @@ fn the_newer_api_version_drops_keys() {
         );
     }
 }
+
+#[test]
+fn a_header_beyond_ascii_is_not_taken_for_a_missing_one() {
+    let hub = Hub::new(WORLD);
+    let curl = |header: &str| {
+        let url = format!("{}/repos/acme/app", hub.sim.url());
+        hub.sh(&format!(
+            "curl -s --noproxy '*' -o /dev/null -w '%{{http_code}}' -H '{header}' {url}"
+        ))
+        .ok()
+    };
+    assert_eq!(curl("User-Agent: Büroklammer"), "200");
+    assert_eq!(curl("Authorization: Bearer ghp_…"), "401");
+    assert_eq!(curl("Authorization: Basic eDr/"), "401");
+}

@@ -111,3 +111,20 @@ fn dependabots_runs_get_only_its_own_secrets() {
          gh secret list -a dependabot -o acme && gh secret list -a dependabot --json name");
     assert_eq!(left.json(), json!([{"name": "C"}]));
 }
+
+#[test]
+fn a_variable_outlives_a_repository_that_it_was_shared_with() {
+    let (hub, url) = (org(), "/orgs/acme/actions/variables");
+    let site = hub.get("/repos/acme/site").ok()["id"].take();
+    let new = json!({"name": "K", "value": "x", "visibility": "selected", "selected_repository_ids": [site]});
+    hub.post(url, new).status(201);
+    hub.delete("/repos/acme/site").status(204);
+    hub.patch(&format!("{url}/K"), json!({"value": "y"})).status(204);
+    hub.get(&format!("{url}/K")).is(200, json!({"value": "y", "visibility": "selected"}));
+}
+
+#[test]
+fn a_name_is_refused_even_if_its_capitals_are_ascii() {
+    let variable = json!({"name": "straße", "value": "x"});
+    org().post("/repos/acme/app/actions/variables", variable).status(422);
+}

@@ -9,6 +9,7 @@ struct Operation<'a> {
     path: &'a str,
     docs_url: &'a str,
     deprecation: Option<[Option<&'a str>; 2]>,
+    routed_as: Option<&'a str>,
     /// The parameters that are not one plain segment, each with its wildcard in `router.rs`.
     wildcards: BTreeMap<&'a str, &'static str>,
 }
@@ -35,7 +36,7 @@ fn read_route(line: &str) -> (&str, Operation<'_>) {
     let dates = [since, removal].map(|date| Some(date).filter(|date| !date.is_empty()));
     let deprecation = (!deprecated.is_empty() || dates != [None; 2]).then_some(dates);
     let wildcards = spanning.split(',').map(|name| (name, "{+}")).collect();
-    (id, Operation { method, path, docs_url, deprecation, wildcards })
+    (id, Operation { method, path, docs_url, deprecation, routed_as: None, wildcards })
 }
 
 fn correct<'a>(operations: &mut Operations<'a>, line: &'a str) -> Option<()> {
@@ -43,6 +44,10 @@ fn correct<'a>(operations: &mut Operations<'a>, line: &'a str) -> Option<()> {
     match words[1..] {
         [id, method, path, docs_url] => {
             operations.insert(id, Operation { method, path, docs_url, ..Operation::default() });
+        }
+        [id, "is", other] => {
+            operations.get(other)?;
+            operations.get_mut(id)?.routed_as = Some(other);
         }
         [id, parameter, fix] => {
             let wildcard = match fix {
@@ -64,17 +69,16 @@ fn tables(operations: &Operations) -> Result<String, std::fmt::Error> {
     let mut code = String::from("pub(crate) static OPERATIONS: &[Operation] = &[\n");
     let mut patterns = Vec::new();
     for (index, (id, operation)) in operations.iter().enumerate() {
-        let Operation { method, path, docs_url, .. } = operation;
+        let Operation { method, path, docs_url, routed_as, .. } = operation;
         let deprecation = operation.deprecation.map_or("None".into(), |[since, removal]| {
             format!("Some(Deprecation {{ since: {since:?}, removal: {removal:?} }})")
         });
         writeln!(
             code,
             "Operation {{ id: {id:?}, method: {method:?}, path: {path:?}, \
-             docs_url: {docs_url:?}, deprecation: {deprecation} }},"
+             docs_url: {docs_url:?}, routed_as: {routed_as:?}, deprecation: {deprecation} }},"
         )?;
-        // `compare/{basehead}` takes all that `compare/{base}...{head}` would.
-        if !path.contains("}...{") {
+        if routed_as.is_none() {
             patterns.push((segments(operation), index));
         }
     }

@@ -73,6 +73,11 @@ impl Request {
     pub fn header(&self, name: &str) -> Option<&str> {
         str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
     }
+
+    /// Decoded, in the order in which they were sent.
+    pub(crate) fn query_pairs(&self) -> Vec<(String, String)> {
+        form_urlencoded::parse(self.query.as_bytes()).into_owned().collect()
+    }
 }
 
 pub(crate) fn response(

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::{
+    MAX_REPORTED,
     catalog::Schemas,
     schema::{OtherKeys, Schema},
 };
@@ -12,7 +13,7 @@ use crate::{
 pub struct UnknownKey {
     /// Such as `output.annotations[0].mesage`.
     pub path: String,
-    /// The key in that place that was probably meant.
+    /// The key in that place that was probably meant. Only the first [`MAX_REPORTED`] are given one.
     pub likely: Option<&'static str>,
 }
 
@@ -46,6 +47,7 @@ impl Keys {
             let known: Vec<_> = parts.iter().filter_map(|part| value_schema(part, key)).collect();
             if known.is_empty() && !free_form {
                 let names = parts.iter().flat_map(|part| &part.properties);
+                let names = names.filter(|_| self.unknown.len() < MAX_REPORTED);
                 let likely = likely(key, names.map(|(name, _)| name.as_str()));
                 self.unknown.push(UnknownKey { path, likely });
             } else if !known.is_empty() {
@@ -69,9 +71,10 @@ fn value_schema(schema: &'static Schema, key: &str) -> Option<&'static Schema> {
     })
 }
 
-fn likely(key: &str, names: impl Iterator<Item = &'static str>) -> Option<&'static str> {
+pub(crate) fn likely(key: &str, names: impl Iterator<Item = &'static str>) -> Option<&'static str> {
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let key = plain(key);
+    let names = names.filter(|name| key.len() <= 2 * name.len());
     let close = names.map(|name| (strsim::osa_distance(&key, &plain(name)), name));
     let (distance, name) = close.min_by_key(|(distance, _)| *distance)?;
     (distance <= (name.len() / 3).max(1)).then_some(name)

@@ -24,3 +24,6 @@ pub use webhook::{check_webhook, webhook_actions, webhook_events};
 
 /// GitHub's GraphQL schema, without descriptions and with the reasons for deprecations.
 pub const GRAPHQL_SDL: &str = include_str!("../contracts/schema.graphql");
+
+/// How many faults of one kind are worth naming. A body may have a million.
+pub const MAX_REPORTED: usize = 100;

@@ -1,11 +1,11 @@
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use serde_json::{Value, json};
 
 use crate::{
     ApiVersion, UnknownKey,
     catalog::{REST, Schemas},
-    keys::Keys,
+    keys::{Keys, likely},
     schema::Schema,
     validate::violations,
     wording,
@@ -22,6 +22,8 @@ pub struct Operation {
     /// Such as `/repos/{owner}/{repo}/issues`.
     pub path: &'static str,
     pub docs_url: &'static str,
+    /// The operation that has the same URLs, and that [`route`](crate::route) gives in its place.
+    pub routed_as: Option<&'static str>,
     deprecation: Option<Deprecation>,
 }
 
@@ -71,6 +73,11 @@ impl Operation {
             .collect()
     }
 
+    /// The query parameter that was probably meant by one that the operation lacks.
+    pub fn likely_parameter(&self, name: &str) -> Option<&'static str> {
+        likely(name, self.query_parameters().into_iter().map(|parameter| parameter.name))
+    }
+
     pub fn takes_json_body(&self) -> bool {
         self.body().is_some()
     }
@@ -99,10 +106,13 @@ impl Operation {
 
     /// The paths of the keys in a request's body that an older version took and this one ignores.
     pub fn removed_keys(&self, version: ApiVersion, body: &Value) -> Vec<String> {
-        let never_known = self.unknown_keys(body);
+        if version == ApiVersion::default() {
+            return Vec::new();
+        }
+        let never_known: HashSet<_> =
+            self.unknown_keys(body).into_iter().map(|key| key.path).collect();
         let unknown = Keys::of(REST.at(version), &self.record("body"), body).unknown;
-        let removed = unknown.into_iter().map(|key| key.path);
-        removed.filter(|path| never_known.iter().all(|key| key.path != *path)).collect()
+        unknown.into_iter().map(|key| key.path).filter(|path| !never_known.contains(path)).collect()
     }
 
     /// Holds an answer against the contract. No body is `Null`.
@@ -137,16 +147,6 @@ impl Operation {
             }
         };
         wording::report(&violations(schemas, &record, schema, body))
-    }
-
-    /// The keys of an answer that its schema lacks. GitHub sends some too, so they break no contract.
-    pub fn unknown_response_keys(
-        &self,
-        version: ApiVersion,
-        status: u16,
-        body: &Value,
-    ) -> Vec<UnknownKey> {
-        Keys::of(REST.at(version), &self.record(&status.to_string()), body).unknown
     }
 
     fn body(&self) -> Option<&'static Schema> {

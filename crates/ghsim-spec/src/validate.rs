@@ -6,6 +6,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use crate::{
+    MAX_REPORTED,
     catalog::Schemas,
     schema::{Limit, Measure, OtherKeys, Schema},
 };
@@ -119,7 +120,8 @@ impl<'a> Place<'a> {
         let Some(schema) = &schema.items else { return Vec::new() };
         let place = Self { fragment: Fragment::Keyword("items"), ..self };
         let items = items.iter().enumerate();
-        items.flat_map(|(index, item)| under(index, place.check(schema, item))).collect()
+        let found = items.flat_map(|(index, item)| under(index, place.check(schema, item)));
+        found.take(MAX_REPORTED).collect()
     }
 
     fn check_properties(
@@ -136,9 +138,9 @@ impl<'a> Place<'a> {
         }
         if let OtherKeys::Typed(other) = &schema.other_keys {
             let place = Self { fragment: Fragment::Keyword("additionalProperties"), ..self };
-            for (key, value) in map.iter().filter(|(key, _)| schema.property(key).is_none()) {
-                found.extend(under(key, place.check(other, value)));
-            }
+            let others = map.iter().filter(|(key, _)| schema.property(key).is_none());
+            let faults = others.flat_map(|(key, value)| under(key, place.check(other, value)));
+            found.extend(faults.take(MAX_REPORTED));
         }
         found
     }

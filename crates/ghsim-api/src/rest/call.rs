@@ -1,6 +1,6 @@
 //! What a handler is given.
 
-use std::{cell::RefCell, str::FromStr};
+use std::{cell::RefCell, collections::HashSet, str::FromStr};
 
 use ghsim_core::{Error, Result, Time, Tx, identity::Account, repos::Repo};
 use ghsim_spec::{ApiVersion, Route};
@@ -38,7 +38,7 @@ pub(super) struct Call<'r> {
 impl<'r> Call<'r> {
     pub(super) fn new(tx: Tx, route: Route, version: ApiVersion, visit: &Visit<'r>) -> Self {
         let Visit { request, site, path, .. } = *visit;
-        let query = form_urlencoded::parse(request.query.as_bytes()).into_owned().collect();
+        let query = request.query_pairs();
         let (query_read, body_skipped) = Default::default();
         Self {
             tx,
@@ -187,7 +187,8 @@ impl<'r> Call<'r> {
         skipped.retain(|key| !self.body.get(key).is_some_and(Value::is_null));
         if !skipped.is_empty() {
             let unknown = self.route.operation.unknown_keys(&self.body);
-            skipped.retain(|key| unknown.iter().all(|unknown| unknown.path != *key));
+            let unknown: HashSet<_> = unknown.into_iter().map(|key| key.path).collect();
+            skipped.retain(|key| !unknown.contains(key));
         }
         skipped
     }

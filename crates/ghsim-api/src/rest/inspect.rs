@@ -1,11 +1,11 @@
-//! Holds requests, and under audit also answers, against the spec.
+//! Holds requests against the spec.
 
 use ghsim_core::{Error, ErrorKind, Result};
-use ghsim_spec::{ApiVersion, Operation, QueryParameter};
+use ghsim_spec::{ApiVersion, MAX_REPORTED, Operation, QueryParameter};
 use serde_json::Value;
 
 use super::Call;
-use crate::{Finding, FindingKind, Request, Response, audit, excess_in};
+use crate::{Finding, FindingKind, Request, excess_in};
 
 pub(super) fn version(request: &Request) -> Result<ApiVersion> {
     let Some(text) = request.header("x-github-api-version") else {
@@ -19,31 +19,34 @@ pub(super) fn version(request: &Request) -> Result<ApiVersion> {
 
 /// Parses and validates the body, and notes what GitHub would pass over in silence.
 pub(super) fn read_request(call: &mut Call<'_>, findings: &mut Vec<Finding>) -> Result<()> {
-    call.body = examine(call.route.operation, call.version, call.request, findings)?;
+    call.body =
+        examine(call.route.operation, call.version, &call.query, &call.request.body, findings)?;
     Ok(())
 }
 
 /// What [`read_request`] would note, for a request that no handler gets.
 pub(crate) fn findings_of(operation: &Operation, request: &Request) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let _ = examine(operation, version(request).unwrap_or_default(), request, &mut findings);
+    let version = version(request).unwrap_or_default();
+    let _ = examine(operation, version, &request.query_pairs(), &request.body, &mut findings);
     findings
 }
 
 fn examine(
     operation: &Operation,
     version: ApiVersion,
-    request: &Request,
+    query: &[(String, String)],
+    body: &[u8],
     findings: &mut Vec<Finding>,
 ) -> Result<Value> {
     findings.extend(deprecation(operation));
-    findings.extend(query_findings(operation, &request.query));
+    findings.extend(query_findings(operation, query));
     if !operation.takes_json_body() {
         return Ok(Value::Null);
-    } else if let Some(excess) = excess_in(&request.body) {
+    } else if let Some(excess) = excess_in(body) {
         return Err(Error::unsupported(excess));
     }
-    let body = parse_body(operation, &request.body).inspect_err(|error| {
+    let body = parse_body(operation, body).inspect_err(|error| {
         let why = error.message.split_whitespace().collect::<Vec<_>>().join(" ");
         findings.push(Finding::new(
             FindingKind::InvalidRequest,
@@ -78,7 +81,7 @@ fn deprecation(operation: &Operation) -> Option<Finding> {
     Some(Finding::new(FindingKind::Deprecated, message))
 }
 
-fn query_findings(operation: &Operation, query: &str) -> Vec<Finding> {
+fn query_findings(operation: &Operation, query: &[(String, String)]) -> Vec<Finding> {
     if query.is_empty() {
         return Vec::new();
     }
@@ -88,18 +91,9 @@ fn query_findings(operation: &Operation, query: &str) -> Vec<Finding> {
         Some(parameter) => unlisted(operation, parameter, value),
         // SDKs add these to every list by themselves.
         None if matches!(name, "page" | "per_page") => None,
-        None => {
-            let names = known.iter().map(|parameter| parameter.name);
-            Some(ignored(
-                operation,
-                name,
-                names.into_iter().find(|known| strsim::damerau_levenshtein(known, name) <= 2),
-            ))
-        }
+        None => Some(ignored(operation, name, operation.likely_parameter(name))),
     };
-    form_urlencoded::parse(query.as_bytes())
-        .filter_map(|(name, value)| finding(&name, &value))
-        .collect()
+    query.iter().filter_map(|(name, value)| finding(name, value)).take(MAX_REPORTED).collect()
 }
 
 /// GitHub takes many a value that it does not know, such as `state=merged`, for the default.
@@ -126,7 +120,7 @@ fn body_findings(operation: &Operation, version: ApiVersion, body: &Value) -> Ve
     let removed =
         operation.removed_keys(version, body).into_iter().map(|key| ignored(operation, &key, None));
     let old = operation.deprecated_keys(body).into_iter().map(|key| deprecated(operation, &key));
-    unknown.chain(removed).chain(old).collect()
+    unknown.chain(removed).chain(old).take(MAX_REPORTED).collect()
 }
 
 fn ignored(operation: &Operation, key: &str, likely: Option<&str>) -> Finding {
@@ -139,41 +133,4 @@ fn deprecated(operation: &Operation, key: &str) -> Finding {
         FindingKind::Deprecated,
         format!("`{key}` of {} is deprecated; see {}", operation.id, operation.docs_url),
     )
-}
-
-/// Under audit: the finding that an answer breaks GitHub's contract.
-pub(super) fn audit(
-    operation: &Operation,
-    version: ApiVersion,
-    request: &Request,
-    response: &Response,
-) -> Option<Finding> {
-    if !audit::is_on() {
-        return None;
-    }
-    let status = response.status();
-    let is_json = response
-        .headers()
-        .get("content-type")
-        .is_none_or(|kind| kind.as_bytes().starts_with(b"application/json"));
-    let checked = match (is_json, &response.body()[..]) {
-        (false, _) => Ok(()),
-        (true, []) => operation.check_response(version, status.as_u16(), &Value::Null),
-        (true, body) => serde_json::from_slice(body)
-            .map_err(|error| vec![error.to_string()])
-            .and_then(|body| operation.check_response(version, status.as_u16(), &body)),
-    };
-    if checked.is_ok() && (status.is_success() || status.as_u16() == 302) {
-        audit::note("rest", operation.id);
-        // Two operations share this URL, and the router can name only one.
-        if operation.id == "repos/compare-commits-with-basehead" && request.path.contains("...") {
-            audit::note("rest", "repos/compare-commits");
-        }
-    }
-    let problems = checked.err()?.join("; ");
-    let message = format!(
-        "internal error in ghsim: the answer to {} {} breaks GitHub's contract: {problems}",
-        request.method, request.path
-    );
-    Some(Finding::new(FindingKind::Unsupported, message))
 }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod alerts;
+mod audit;
 mod call;
 mod checks;
 mod errors;
@@ -104,7 +105,7 @@ pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
     if !needs.is_empty() {
         set_header(&mut response, "x-accepted-github-permissions", needs);
     }
-    visit.answer.findings.extend(inspect::audit(spec, version, request, &response));
+    visit.answer.findings.extend(audit::check(spec, version, request, &response));
     visit.answer.response = response;
     kept
 }

@@ -20,8 +20,6 @@ fn a_wrong_answer_is_reported_with_pointers() {
         list.check_response(V2022_11_28, 200, &json!([label, wrong])).unwrap_err(),
         ["/1/id: \"1\" is not an integer. (schema label)", "/1: lacks \"color\". (schema label)"]
     );
-    let unknown = list.unknown_response_keys(V2022_11_28, 200, &json!([{"colour": "ededed"}]));
-    assert_eq!(unknown[0].path, "[0].colour");
 }
 
 #[test]

@@ -117,3 +117,19 @@ fn query_parameters_have_their_values() {
     assert_eq!(state.values, ["open", "closed", "all"]);
     assert_eq!(operation("issues/create").query_parameters(), []);
 }
+
+#[test]
+fn a_misspelt_query_parameter_has_a_suggestion() {
+    let likely = |name| operation("issues/list-for-repo").likely_parameter(name);
+    assert_eq!(
+        [likely("label"), likely("perPage"), likely("zebra")],
+        [Some("labels"), Some("per_page"), None]
+    );
+}
+
+#[test]
+fn a_refusal_names_only_the_first_of_very_many_faults() {
+    let body = json!({"title": "t", "assignees": vec![1; 10_000]});
+    let refusal = operation("issues/create").check_body(&body).unwrap_err();
+    assert_eq!(refusal.matches("is not a string").count(), ghsim_spec::MAX_REPORTED);
+}

@@ -14,10 +14,13 @@ fn check(request: &str, expected: &str) {
 #[test]
 fn every_operation_is_found_by_its_own_path() {
     assert!(operations().len() > 1000);
-    for operation in operations().iter().filter(|o| o.id != "repos/compare-commits") {
+    for operation in operations().iter() {
         let path = operation.path.replace('{', "x-").replace('}', "");
         let found = route(operation.method, &path).unwrap();
-        assert_eq!(found.operation.id, operation.id);
+        assert_eq!(found.operation.id, operation.routed_as.unwrap_or(operation.id));
+        if operation.routed_as.is_some() {
+            continue;
+        }
         assert_eq!(found.params.len(), operation.path.matches('{').count());
         assert!(found.params.iter().all(|(name, value)| *value == format!("x-{name}")));
         assert_eq!(ghsim_spec::operation(operation.id), Some(operation));

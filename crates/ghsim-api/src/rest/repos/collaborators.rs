@@ -1,7 +1,7 @@
 //! Adding and removing collaborators, and their invitations.
 
 use ghsim_core::{
-    Error, Id, Result,
+    Error, Id,
     identity::{Level, Role},
 };
 use http::StatusCode;

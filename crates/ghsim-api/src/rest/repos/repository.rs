@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use ghsim_core::{
     Error, Id, Result,
     identity::AccountKind,
@@ -89,12 +91,11 @@ pub(super) fn replace_topics(call: &mut Call) -> Reply {
 /// `base` with what the body sets. The caller reads the keys in `own` itself.
 pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Settings> {
     let operation = call.route.operation;
-    let ignored = operation.unknown_keys(&call.body);
+    let ignored: HashSet<_> =
+        operation.unknown_keys(&call.body).into_iter().map(|key| key.path).collect();
     let mut settings = serde_json::to_value(base).unwrap_or_default();
     let mut body: Map<String, Value> = call.body()?;
-    body.retain(|key, _| {
-        !own.contains(&&**key) && ignored.iter().all(|ignored| ignored.path != *key)
-    });
+    body.retain(|key, _| !own.contains(&&**key) && !ignored.contains(key));
     let visibility = body.shift_remove("visibility");
     for (key, value) in body {
         match (&*key, &value) {

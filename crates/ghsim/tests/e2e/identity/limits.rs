@@ -57,3 +57,13 @@ fn each_kind_of_caller_has_its_own_limit() {
     let unlimited = Hub::new(&format!("{WORLD}rate_limits: off"));
     assert_eq!(unlimited.get("/user").header("x-ratelimit-used"), "0");
 }
+
+#[test]
+fn a_body_of_very_many_unknown_keys_is_served_with_few_findings() {
+    let hub = Hub::new(WORLD);
+    let mut body: serde_json::Map<_, _> =
+        (0..20_000).map(|n| (format!("k{n}"), json!(1))).collect();
+    body.insert("title".into(), json!("Plenty"));
+    hub.post("/repos/acme/app/issues", body.into()).is(201, json!({"title": "Plenty"}));
+    assert_eq!(hub.findings(ghsim::FindingKind::IgnoredKey).len(), 100);
+}

@@ -32,27 +32,44 @@ export function overlay(world: Ready, inherited: NodeJS.ProcessEnv): Variables {
   return changes;
 }
 
-/** A process has one set of variables, so one owner at a time may route it, to its newest world. */
-const routes = shared<{ owner?: object; undo?: Undo; world?: Ready }>("routes", () => ({}));
+interface Routes {
+  owner?: object;
+  /** The owner's open worlds, oldest first. */
+  worlds: { world: Ready; inherited: NodeJS.ProcessEnv }[];
+  undo?: Undo;
+}
+
+/** A process has one set of variables, so one owner at a time may route it. */
+const routes = shared<Routes>("routes", () => ({ worlds: [] }));
 
 export function route(owner: object, world: Ready, inherited: NodeJS.ProcessEnv): void {
-  if (routes.owner && routes.owner !== owner) {
+  if (routes.worlds.length && routes.owner !== owner) {
     throw new GhsimError(
       "another world has this process's variables; end that one first, " +
         "or give tests that run at once `{route: false}` and use `world.fetch` and `world.env`",
     );
   }
-  routes.undo?.();
-  const variables = overlay(world, inherited);
-  const environments = [...new Set([process.env, realProcess.env])];
-  const undos = [routeTls(world), ...environments.map((env) => lay(variables, env))];
-  Object.assign(routes, { owner, world, undo: () => undos.forEach((undo) => undo()) });
+  routes.owner = owner;
+  routes.worlds.push({ world, inherited });
+  routeToNewest();
 }
 
+/** While any of the owner's worlds is open, the process must not fall back to the real GitHub. */
 export function unroute(world: Ready): void {
-  if (routes.world !== world) return;
+  const wasNewest = routes.worlds.at(-1)?.world === world;
+  routes.worlds = routes.worlds.filter((each) => each.world !== world);
+  if (wasNewest) routeToNewest();
+}
+
+function routeToNewest(): void {
   routes.undo?.();
-  routes.owner = routes.undo = routes.world = undefined;
+  routes.undo = undefined;
+  const newest = routes.worlds.at(-1);
+  if (!newest) return;
+  const variables = overlay(newest.world, newest.inherited);
+  const environments = [...new Set([process.env, realProcess.env])];
+  const undos = [routeTls(newest.world), ...environments.map((env) => lay(variables, env))];
+  routes.undo = () => undos.forEach((undo) => undo());
 }
 
 function lay(variables: Variables, env: NodeJS.ProcessEnv): Undo {

@@ -101,7 +101,9 @@ export class World {
     const suffix = name?.replace(/[^A-Za-z0-9]/g, "_").toUpperCase();
     const secret = this.#ready.env[suffix === undefined ? "GH_TOKEN" : `GH_SIM_TOKEN_${suffix}`];
     if (secret) return secret;
-    throw new GhsimError(`unknown user or token \`${name}\`; declare it under users or tokens`);
+    throw new GhsimError(
+      `unknown user or token \`${name}\`; declare it under \`users\` or \`tokens\``,
+    );
   }
 
   /** Lets the world act, as in a scenario: `step({gh: "issue close 1", as: "bob"})`. */

@@ -40,6 +40,17 @@ for (const [client, login] of Object.entries(LOGINS)) {
   });
 }
 
+test("the end of the newest world leads back to the one before", async (t) => {
+  const worlds = [];
+  for (const name of ["alice", "bob", "carol"]) worlds.push(await ghsim(t, { users: [name] }));
+  await worlds[1].close();
+  // First the variable, so that a failure sends nothing to the real GitHub.
+  assert.equal(process.env.GH_SIM_URL, worlds[2].url);
+  await worlds[2].close();
+  assert.equal(process.env.GH_SIM_URL, worlds[0].url);
+  assert.equal(await LOGINS.https(), "alice");
+});
+
 test("a client that is loaded after the world goes through its proxy", async (t) => {
   await ghsim(t, { users: ["alice"] });
   const { defaults } = await import(`${import.meta.resolve("@actions/github/lib/utils")}?anew`);

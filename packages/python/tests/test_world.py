@@ -44,6 +44,16 @@ def test_times_and_any_text_can_be_given_as_python_has_them(ghsim):
     assert world.get("/repos/acme/app/issues/2")["created_at"].startswith("2026-01-03")
 
 
+def test_a_timedelta_keeps_its_sign_and_its_fraction(ghsim):
+    old = {"title": "Old", "created": -timedelta(days=400)}
+    now = datetime(2026, 1, 1, microsecond=1, tzinfo=timezone.utc)
+    world = ghsim({"now": now, "repos": {"acme/app": {"issues": [old]}}})
+    assert world.get("/repos/acme/app/issues/1")["created_at"].startswith("2024-11-27")
+    world.faults({"match": "GET /user", "delay": timedelta(milliseconds=20)})
+    call(world, "GET", "/user")
+    assert "20ms" in world.calls()[0]["fault"]
+
+
 def test_steps_act_as_anyone_and_are_not_the_subjects(ghsim):
     world = ghsim(PEOPLE)
     world.step({"advance": "1d"}, {"gh": "issue comment 1 -b Ping", "as": "bob"})

@@ -63,7 +63,7 @@ def _plain(value: object) -> object:
     if isinstance(value, datetime.date):
         return value.isoformat()
     if isinstance(value, datetime.timedelta):
-        return f"{round(value.total_seconds())}s"
+        return f"{round(value.total_seconds() * 1000)}ms"
     if isinstance(value, Mapping):
         return dict(value)
     raise TypeError(f"ghsim takes what JSON can hold, paths and times, but not {value!r}")

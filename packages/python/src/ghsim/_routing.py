@@ -22,7 +22,7 @@ def overlay(env: Mapping[str, str], inherited: Mapping[str, str]) -> dict[str, s
     changes = {name: "" for name in os.environ if _OF_ONE_WORLD.match(name)}
     for name, value in env.items():
         before = inherited.get(name)
-        if name in _LISTS and before and name in os.environ:
+        if name in _LISTS and before and name in os.environ and value.endswith(before):
             changes[name] = value.removesuffix(before) + os.environ[name]
         elif value != before or name in changes:
             changes[name] = value

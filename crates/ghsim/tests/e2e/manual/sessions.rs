@@ -62,5 +62,7 @@ fn the_guides_can_be_followed() {
 
 #[test]
 fn the_topic_pages_show_real_output() {
-    ["docs/scenarios.md", "docs/findings.md", "docs/merge-queues.md"].into_iter().for_each(follow);
+    for name in ["world", "scenarios", "findings", "merge-queues"] {
+        follow(&format!("docs/{name}.md"));
+    }
 }

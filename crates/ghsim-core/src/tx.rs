@@ -1,4 +1,4 @@
-use std::{cell::RefCell, collections::BTreeSet, mem};
+use std::{cell::RefCell, collections::BTreeSet, mem, sync::Arc};
 
 use jiff::Timestamp;
 
@@ -22,7 +22,8 @@ pub struct Tx {
     /// Dates new commits in place of `now`, so that a seed's SHAs do not depend on the day.
     pub commit_date: Option<Timestamp>,
     pub(crate) awaited: RefCell<BTreeSet<Work>>,
-    events: Vec<Event>,
+    /// Shared, since a turn is copied before each part of it that may fail alone.
+    events: imbl::Vector<Arc<Event>>,
     seeding: bool,
     deriving: bool,
 }
@@ -36,7 +37,7 @@ impl Tx {
             real_now,
             commit_date: None,
             awaited: RefCell::default(),
-            events: Vec::new(),
+            events: imbl::Vector::new(),
             seeding: false,
             deriving: false,
         }
@@ -61,11 +62,7 @@ impl Tx {
         } else {
             self.world.clock = self.world.clock.ticked();
         }
-        (self.world, self.events)
-    }
-
-    pub fn events(&self) -> &[Event] {
-        &self.events
+        (self.world, self.events.into_iter().map(Arc::unwrap_or_clone).collect())
     }
 
     pub fn is_seeding(&self) -> bool {
@@ -91,7 +88,7 @@ impl Tx {
     pub(crate) fn emit(&mut self, repo: Id, change: impl Into<Change>) -> Result<()> {
         let (change, actor) = (change.into(), self.actor.account.unwrap_or(GHOST));
         if !self.seeding {
-            self.events.push(Event {
+            self.events.push_back(Arc::new(Event {
                 repo,
                 change: change.clone(),
                 actor,
@@ -99,7 +96,7 @@ impl Tx {
                 at: self.now,
                 derived: self.deriving,
                 world: self.world.clone(),
-            });
+            }));
         }
         self.in_consequence(actor, |tx| change.follow(tx, repo))
     }

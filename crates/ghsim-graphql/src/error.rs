@@ -3,7 +3,6 @@
 use std::fmt::Display;
 
 use serde::Serialize;
-use serde_json::Value as Json;
 
 use crate::Location;
 
@@ -14,7 +13,6 @@ pub struct FieldError {
     /// The error's `type` in the answer, such as `NOT_FOUND`. Empty for an error without one.
     pub kind: &'static str,
     pub message: String,
-    pub extensions: Option<Box<Json>>,
 }
 
 impl FieldError {
@@ -24,7 +22,7 @@ impl FieldError {
     pub const INTERNAL: &'static str = "INTERNAL";
 
     pub fn new(kind: &'static str, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), extensions: None }
+        Self { kind, message: message.into() }
     }
 
     /// GitHub has `what`, and the simulator does not.
@@ -35,12 +33,6 @@ impl FieldError {
     pub fn internal(what: impl Display) -> Self {
         Self::new(Self::INTERNAL, format!("internal error in ghsim: {what}"))
     }
-
-    #[must_use]
-    pub fn with_extensions(mut self, extensions: Json) -> Self {
-        self.extensions = Some(Box::new(extensions));
-        self
-    }
 }
 
 /// An entry of an answer's `errors`.
@@ -49,8 +41,6 @@ pub struct ExecutionError {
     #[serde(rename = "type", skip_serializing_if = "str::is_empty")]
     pub kind: &'static str,
     pub path: Vec<PathSegment>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub extensions: Option<Box<Json>>,
     pub locations: Vec<Location>,
     pub message: String,
 }

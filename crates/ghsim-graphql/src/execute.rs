@@ -1,6 +1,6 @@
 //! Runs a prepared operation, and writes the answer as it goes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use apollo_compiler::Name;
 use apollo_compiler::ast::Type;
@@ -46,18 +46,9 @@ pub struct Outcome {
     /// The answer, as JSON.
     pub body: Vec<u8>,
     pub errors: Vec<ExecutionError>,
-    /// Each gap of the simulator that was met, as `Type.field` or `Type.field(argument)`.
-    pub unsupported: Vec<String>,
     pub pages: Vec<Page>,
     /// Each `Type.field` that a resolver answered.
     pub resolved_fields: BTreeSet<String>,
-}
-
-impl Outcome {
-    /// The errors that are bugs in a resolver, such as a value that does not fit the schema.
-    pub fn internal_errors(&self) -> impl Iterator<Item = &ExecutionError> {
-        self.errors.iter().filter(|error| error.kind == FieldError::INTERNAL)
-    }
 }
 
 impl Prepared {
@@ -68,6 +59,7 @@ impl Prepared {
             outcome: Outcome::default(),
             path: Vec::new(),
             client_mutation_id: Json::Null,
+            gaps: HashSet::new(),
         };
         run.raw("{\"data\":");
         let fields = self.plan(&self.operation.selection_set, &self.root_type);
@@ -108,6 +100,8 @@ struct Run<'r> {
     outcome: Outcome,
     path: Vec<Step>,
     client_mutation_id: Json,
+    /// The messages of the `UNSUPPORTED` errors so far.
+    gaps: HashSet<String>,
 }
 
 impl Run<'_> {
@@ -288,20 +282,15 @@ impl Run<'_> {
     }
 
     fn fail(&mut self, field: &PlannedField, error: FieldError) -> Failed {
-        let FieldError { kind, message, extensions } = error;
-        if kind == FieldError::UNSUPPORTED {
-            let gap = message.trim_start_matches("unsupported: ");
-            // Once is enough for a gap that every item of a list meets.
-            if self.outcome.unsupported.iter().any(|known| known == gap) {
-                return Failed;
-            }
-            self.outcome.unsupported.push(gap.to_owned());
+        let FieldError { kind, message } = error;
+        // Once is enough for a gap that every item of a list meets.
+        if kind == FieldError::UNSUPPORTED && !self.gaps.insert(message.clone()) {
+            return Failed;
         }
         let locations = self.prepared.document.locate(field.first.location()).into_iter().collect();
         self.outcome.errors.push(ExecutionError {
             kind,
             path: self.current_path(),
-            extensions,
             locations,
             message,
         });

@@ -84,20 +84,10 @@ impl Prepared {
         self.operation.operation_type.is_mutation()
     }
 
-    pub fn operation_name(&self) -> Option<&str> {
-        self.operation.name.as_deref()
-    }
-
     /// The names of the top-level fields, in order.
     pub fn root_fields(&self) -> Vec<&str> {
         let fields = self.collect(&self.operation.selection_set, Some(&self.root_type));
         fields.iter().map(|(_, field)| field.name.as_str()).collect()
-    }
-
-    /// The keys that [`Self::root_fields`] have in the answer: their aliases, or else their names.
-    pub fn root_keys(&self) -> Vec<&str> {
-        let fields = self.collect(&self.operation.selection_set, Some(&self.root_type));
-        fields.iter().map(|(_, field)| field.response_name().as_str()).collect()
     }
 
     /// Whether the operation asks anywhere for a field, given as `Type.field` or `mutation.field`.

@@ -39,7 +39,8 @@ fn null_rises_to_the_nearest_nullable_place_and_every_gap_is_named_once() {
     assert_eq!(answer["data"], json!({ "issues": { "totalCount": 5, "nodes": [null, null] } }));
     assert_eq!(answer["errors"][0]["path"], json!(["issues", "nodes", 0, "locked"]));
     assert_eq!(answer["errors"][0]["type"], "UNSUPPORTED");
-    assert_eq!(outcome.unsupported, ["Issue.locked", "Issue.body"]);
+    let gaps: Vec<_> = outcome.errors.iter().map(|error| &error.message).collect();
+    assert_eq!(gaps, ["unsupported: Issue.locked", "unsupported: Issue.body"]);
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn a_value_that_does_not_fit_the_schema_is_an_internal_error() {
     let query = "{ issue(number: 1) { badState badType { id } badNull } }";
     let (_, outcome) = Tracker::with_issues(1).run(query, Json::Null, &Options::default());
     assert_eq!(
-        outcome.internal_errors().map(|error| &error.message).collect::<Vec<_>>(),
+        outcome.errors.iter().map(|error| &error.message).collect::<Vec<_>>(),
         [
             "internal error in ghsim: Issue.badState gave \"open\" where the schema says State",
             "internal error in ghsim: Issue.badType gave an object of type Issue where the schema says PullRequest",
@@ -109,10 +110,7 @@ fn mutations_run_in_order_and_one_with_an_unread_input_leaves_nothing() {
     assert_eq!(answer["errors"][0]["message"], "unsupported: Mutation.addIssue(input.body)");
     let prepared = prepared(query, Json::Null).unwrap();
     assert!(prepared.is_mutation());
-    assert_eq!(
-        (prepared.root_fields(), prepared.root_keys()),
-        (vec!["addIssue"; 3], vec!["a", "b", "c"])
-    );
+    assert_eq!(prepared.root_fields(), ["addIssue"; 3]);
 }
 
 #[test]

@@ -16,6 +16,9 @@ use crate::{
     ExecutionError, Field, FieldError, Object, Page, PathSegment, Prepared, Resolved, Value,
 };
 
+/// Lists that are no connections escape the node limit, and can be nested until no memory is enough.
+const MAX_BYTES: usize = 128 << 20;
+
 /// The top-level fields of queries and mutations.
 pub trait Roots {
     fn query(&self, field: &Field<'_>) -> Resolved<'_>;
@@ -60,6 +63,7 @@ impl Prepared {
             path: Vec::new(),
             client_mutation_id: Json::Null,
             gaps: HashSet::new(),
+            aside: 0,
         };
         run.raw("{\"data\":");
         let fields = self.plan(&self.operation.selection_set, &self.root_type);
@@ -71,7 +75,14 @@ impl Prepared {
                 run.field(field, |field| roots.query(field))
             }
         });
-        if data.is_err() {
+        if run.is_spent() {
+            let what = format!("an answer of more than {} MiB; ask for less", MAX_BYTES >> 20);
+            let FieldError { kind, message } = FieldError::unsupported(what);
+            let (path, locations) = Default::default();
+            run.outcome.errors = vec![ExecutionError { kind, path, locations, message }];
+            run.outcome.pages.clear();
+        }
+        if data.is_err() || run.is_spent() {
             run.null_from(start);
         }
         let errors = std::mem::take(&mut run.outcome.errors);
@@ -102,6 +113,8 @@ struct Run<'r> {
     client_mutation_id: Json,
     /// The messages of the `UNSUPPORTED` errors so far.
     gaps: HashSet<String>,
+    /// The bytes spent on what is not in the body: errors, pages, and values that became null.
+    aside: usize,
 }
 
 impl Run<'_> {
@@ -114,6 +127,9 @@ impl Run<'_> {
         let mut written = Ok(());
         self.raw("{");
         for (index, field) in fields.iter().enumerate() {
+            if self.is_spent() {
+                return Err(Failed);
+            }
             let key = field.first.response_name();
             self.raw(if index == 0 { "\"" } else { ",\"" });
             self.raw(key);
@@ -189,7 +205,8 @@ impl Run<'_> {
         let resolved = resolver(&field).and_then(|value| field.check_all_read().map(|()| value));
         let value = resolved.map_err(|error| self.fail(planned, error))?;
         if let Some(page) = field.served.take() {
-            self.outcome.pages.push(Page { path: self.current_path(), ..page });
+            let path = self.keep_path();
+            self.outcome.pages.push(Page { path, ..page });
         }
         if self.options.record_fields {
             self.outcome.resolved_fields.insert(planned.coordinate());
@@ -271,6 +288,7 @@ impl Run<'_> {
     }
 
     fn null_from(&mut self, start: usize) {
+        self.aside += self.outcome.body.len() - start;
         self.outcome.body.truncate(start);
         self.raw("null");
     }
@@ -288,21 +306,29 @@ impl Run<'_> {
             return Failed;
         }
         let locations = self.prepared.document.locate(field.first.location()).into_iter().collect();
-        self.outcome.errors.push(ExecutionError {
-            kind,
-            path: self.current_path(),
-            locations,
-            message,
-        });
+        let path = self.keep_path();
+        self.aside += message.len();
+        self.outcome.errors.push(ExecutionError { kind, path, locations, message });
         Failed
     }
 
-    fn current_path(&self) -> Vec<PathSegment> {
+    /// The current path, for an error or a page, which is counted by it.
+    fn keep_path(&mut self) -> Vec<PathSegment> {
+        const BYTES_A_STEP: usize = 100;
+        let aside = &mut self.aside;
+        *aside += self.path.len() * BYTES_A_STEP;
         let segments = self.path.iter().map(|step| match step {
-            Step::Key(key) => PathSegment::Key(key.to_string()),
+            Step::Key(key) => {
+                *aside += key.len();
+                PathSegment::Key(key.to_string())
+            }
             Step::Index(index) => PathSegment::Index(*index),
         });
         segments.collect()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.outcome.body.len() + self.aside > MAX_BYTES
     }
 
     fn raw(&mut self, text: &str) {

@@ -1,5 +1,7 @@
 //! From a request to an operation that is ready to run.
 
+use std::collections::{BTreeSet, HashSet};
+
 use apollo_compiler::ast::OperationDefinition;
 use apollo_compiler::{Name, Node};
 
@@ -49,7 +51,7 @@ pub fn prepare(schema: &Schema, request: &Request) -> Result<Prepared, Rejected>
         &request.variables,
         &mut deprecations,
     )?;
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     deprecations.retain(|deprecation| seen.insert(deprecation.name.clone()));
     let mut prepared = Prepared {
         misspelt: misspelt(&usage.operation, request),
@@ -68,9 +70,14 @@ pub fn prepare(schema: &Schema, request: &Request) -> Result<Prepared, Rejected>
 
 /// Clients send spare variables on purpose, so only one that resembles an unsent one counts.
 fn misspelt(operation: &OperationDefinition, request: &Request) -> Vec<(String, String)> {
-    let declared = || operation.variables.iter().map(|variable| variable.name.as_str());
-    let unsent = || declared().filter(|name| !request.variables.contains_key(*name));
-    let spare = request.variables.keys().filter(|sent| declared().all(|name| name != *sent));
+    const MAX_COMPARED: usize = 100;
+    let declared: BTreeSet<_> = operation.variables.iter().map(|it| it.name.as_str()).collect();
+    let unsent = || declared.iter().copied().filter(|name| !request.variables.contains_key(*name));
+    let spare = request
+        .variables
+        .keys()
+        .filter(|sent| !declared.contains(sent.as_str()))
+        .take(MAX_COMPARED);
     spare.filter_map(|sent| Some((sent.clone(), did_you_mean(sent, unsent())?))).collect()
 }
 

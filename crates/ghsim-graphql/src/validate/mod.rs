@@ -19,6 +19,9 @@ use crate::document::Document;
 use crate::{Deprecation, Problem, Schema};
 use variables::VariableUse;
 
+/// The walk stops at so many, since the hint for each may search the whole schema.
+const MAX_PROBLEMS: usize = 100;
+
 pub(crate) struct Validated {
     pub(crate) problems: Vec<Problem>,
     /// Those of the whole document.
@@ -62,6 +65,8 @@ pub(crate) fn validate(schema: &Schema, document: &Document) -> Validated {
         usage: Usage::default(),
     };
     let operations = validator.definitions();
+    // The rest may come of the walk's early end, such as a variable that seems unused.
+    validator.problems.truncate(MAX_PROBLEMS);
     validator
         .problems
         .sort_by_key(|problem| problem.locations.first().map(|at| (at.line, at.column)));
@@ -78,7 +83,7 @@ impl<'d> Validator<'d> {
         self.names();
         let fragments = document
             .fragments()
-            .map(|fragment| (&fragment.name, self.fragment(fragment)))
+            .map_while(|it| (!self.has_enough()).then(|| (&it.name, self.fragment(it))))
             .collect();
         let mut spread = HashSet::new();
         let operations = document
@@ -184,6 +189,10 @@ impl<'d> Validator<'d> {
         })
     }
 
+    fn has_enough(&self) -> bool {
+        self.problems.len() >= MAX_PROBLEMS
+    }
+
     fn report(
         &mut self,
         code: &str,
@@ -209,6 +218,9 @@ impl<'d> Validator<'d> {
     }
 
     fn within(&mut self, step: impl ToString, visit: impl FnOnce(&mut Self)) {
+        if self.has_enough() {
+            return;
+        }
         self.path.push(step.to_string());
         visit(self);
         self.path.pop();

@@ -32,6 +32,9 @@ impl<'d> Validator<'d> {
             self.report("variableNotUnique", name.location(), message).with("variableName", name);
         }
         for variable in &operation.variables {
+            if self.has_enough() {
+                return;
+            }
             let (name, ty, type_name) =
                 (&variable.name, &*variable.ty, variable.ty.inner_named_type());
             self.directives(&variable.directives, DirectiveLocation::VariableDefinition);
@@ -70,6 +73,9 @@ impl<'d> Validator<'d> {
         let operation_path = self.path.clone();
         let mut used = HashSet::new();
         for VariableUse { name, position, span, path } in uses {
+            if self.has_enough() {
+                break;
+            }
             self.path.clone_from(path);
             let is_first = used.insert(name.as_str());
             match (declared.get(name.as_str()), position) {

@@ -102,3 +102,26 @@ fn no_cut_or_gap_in_a_document_panics() {
         assert!(prepared(&query, Json::Null).is_err());
     }
 }
+
+#[test]
+fn validation_ends_after_a_hundred_problems() {
+    let unknown: String = (0..5000).map(|n| format!("... on Type{n} {{ id }} ")).collect();
+    let query = format!("query($id: ID) {{ {unknown} echo(id: $id) }}");
+    let problems = rejected(&query, Json::Null).problems;
+    assert_eq!(problems.len(), 100);
+    assert!(problems.iter().all(|problem| problem.code() == Some("undefinedType")));
+}
+
+#[test]
+fn an_answer_too_large_is_given_up() {
+    let key = "k".repeat(20_000);
+    let query = format!(
+        "{{ issues(first: 100) {{ nodes {{ {} {key}: id {} }} }} }}",
+        "subIssues(first: 3) { nodes { ".repeat(5),
+        "} }".repeat(5)
+    );
+    let (answer, _) = Tracker::with_issues(100).run(&query, Json::Null, &Options::default());
+    let message = "unsupported: an answer of more than 128 MiB; ask for less";
+    let error = json!({ "type": "UNSUPPORTED", "path": [], "locations": [], "message": message });
+    assert_eq!(answer, json!({ "data": null, "errors": [error] }));
+}

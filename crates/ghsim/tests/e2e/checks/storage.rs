@@ -113,3 +113,22 @@ fn the_real_cache_package_sees_its_own_branch_and_the_default_one() {
     hub.advance(8 * 86_400);
     hub.get(&format!("{REPO}/actions/caches")).is(200, json!({"total_count": 0}));
 }
+
+#[test]
+fn a_list_of_blocks_cannot_multiply_one() {
+    let hub = Hub::new("repos: {acme/app: {runs: [{status: in_progress}]}}");
+    let run = run_on(&hub, "main");
+    let job = hub.get(text(&run["jobs_url"])).ok()["jobs"][0].take();
+    let [repo, run, job] = [&run["repository"], &run, &job].map(|it| it["id"].as_u64().unwrap());
+    let [(_, token), (_, service), _] = ghsim_api::service_env(repo, run, job);
+    let create =
+        format!("{service}twirp/github.actions.results.api.v1.CacheService/CreateCacheEntry");
+    let entry = hub.bearer(&token).post(&create, json!({"key": "k", "version": "1"})).ok();
+    let put = |query: &str, body: &str| {
+        hub.anonymous().send("PUT", &format!("{}&{query}", text(&entry["signed_upload_url"])), body)
+    };
+    put("comp=block&blockid=QQ", "content").status(201);
+    put("comp=blocklist", "<Latest>QQ</Latest>").status(201);
+    put("comp=blocklist", "<Latest>QQ</Latest><Latest>QQ</Latest>").status(501);
+    assert_eq!(hub.take_unsupported(), ["unsupported: a block list that names a block twice"]);
+}

@@ -65,6 +65,10 @@ impl Tx {
         (self.world, self.events.into_iter().map(Arc::unwrap_or_clone).collect())
     }
 
+    pub fn events(&self) -> &imbl::Vector<Arc<Event>> {
+        &self.events
+    }
+
     pub fn is_seeding(&self) -> bool {
         self.seeding
     }

@@ -42,7 +42,7 @@ fn a_rerun_of_failed_jobs_leaves_room_for_all_that_need_them() {
         tx.finish_job(repo, job, conclusion).unwrap();
     }
     tx.finish_run(repo, run, Conclusion::Failure).unwrap();
-    assert!(tx.clone().commit().1.iter().all(|event| event.derived));
+    assert!(tx.events().iter().all(|event| event.derived));
 
     tx.rerun(repo, run, Rerun::Failed, false).unwrap();
     let stored = tx.world.repo(repo).unwrap();

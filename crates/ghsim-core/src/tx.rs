@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use crate::{
     Change, Event, Id, Result, Time, World,
-    identity::{Actor, GHOST},
+    identity::{Actor, GHOST, Permission},
     lag::Work,
 };
 
@@ -16,6 +16,9 @@ use crate::{
 pub struct Tx {
     pub world: World,
     pub actor: Actor,
+    /// The permission that the turn is about. A scope such as `repo:status` shows a private
+    /// repository for its own purpose and no other.
+    pub purpose: Permission,
     /// The time that this turn's writes bear.
     pub now: Time,
     pub real_now: Timestamp,
@@ -33,6 +36,7 @@ impl Tx {
         Self {
             world: world.clone(),
             actor,
+            purpose: Permission::Metadata,
             now: world.clock.ticked().now(real_now),
             real_now,
             commit_date: None,

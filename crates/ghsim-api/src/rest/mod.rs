@@ -114,7 +114,7 @@ fn run(operation: &Operation, mut call: Call<'_>, visit: &mut Visit<'_>) -> Resu
     if visit.answer.is_write && call.route.operation.path.starts_with("/repos/") {
         call.tx.me()?;
     }
-    needs::check(&call, operation.needs)?;
+    needs::check(&mut call, operation.needs)?;
     inspect::read_request(&mut call, &mut visit.answer.findings)?;
     let response = (operation.handler)(&mut call)?;
     call.check_all_read()?;

@@ -93,9 +93,10 @@ impl Tx {
     }
 
     pub fn can_see(&self, repo: &Repo) -> bool {
+        let may_read = |permission| self.token_allows(repo, permission, Level::Read);
         !repo.settings.private
             || (self.role(repo).is_some()
-                && self.token_allows(repo, Permission::Metadata, Level::Read))
+                && (may_read(Permission::Metadata) || may_read(self.purpose)))
     }
 
     /// The repository, unless the actor may not know of it.

@@ -9,6 +9,7 @@ orgs: {acme: {members: {alice: admin, bob: member}, teams: {core: [alice, bob]}}
 tokens:
   reader: {user: alice, permissions: {issues: read}}
   narrow: {user: alice, scopes: [public_repo]}
+  reporter: {user: alice, scopes: ['repo:status', 'read:repo_hook']}
   ci: {app: github-actions, repos: [acme/app], permissions: {issues: write}}
 repos:
   acme/app:

@@ -5,7 +5,7 @@ use crate::support::{Hub, json};
 fn what_a_caller_may_not_see_is_not_found_by_any_door() {
     let hub = Hub::new(WORLD);
     let issue = hub.get("/repos/acme/secret/issues/1").ok();
-    for name in ["dave", "narrow", "ci"] {
+    for name in ["dave", "narrow", "reporter", "ci"] {
         let caller = hub.user(name);
         caller.get("/repos/acme/secret").refuses(404, "Not Found");
         caller.post("/repos/acme/secret/issues", json!({"title": "x"})).refuses(404, "Not Found");
@@ -24,6 +24,19 @@ fn what_a_caller_may_not_see_is_not_found_by_any_door() {
     hub.sh("GH_TOKEN=$GH_SIM_TOKEN_DAVE git ls-remote https://github.com/acme/secret")
         .fails_with("not found");
     hub.get("/repos/acme/app/").status(404);
+}
+
+#[test]
+fn a_narrow_scope_opens_a_private_repository_for_its_own_calls_alone() {
+    let hub = Hub::new(WORLD);
+    let (reporter, head) = (hub.user("reporter"), hub.get("/repos/acme/secret/commits/main").ok());
+    let statuses = format!("/repos/acme/secret/statuses/{}", head["sha"].as_str().unwrap());
+    reporter.post(&statuses, json!({"state": "success"})).status(201);
+    reporter.get("/repos/acme/secret/commits/main/status").is(200, json!({"state": "success"}));
+    reporter.get("/repos/acme/secret/hooks").status(200);
+    for other in ["commits/main", "deployments", "readme"] {
+        reporter.get(&format!("/repos/acme/secret/{other}")).refuses(404, "Not Found");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use serde_json::Value as Json;
 
+use crate::suggest::fold_spelling;
 use crate::{Diagnostic, Entry, Node, Place, Result, Value, json, scalar, suggestion};
 
 /// The name by which [`Node`] asks [`Reader`] for the subtree itself.
@@ -31,13 +32,6 @@ pub fn deserialize_with<'de, D: Deserializer<'de>, T>(
         RAISED.take();
         error
     })
-}
-
-/// What spellings of one word share: `Not planned`, `not-planned` and `NOT_PLANNED` fold alike.
-pub fn fold_spelling(word: &str) -> String {
-    // A leading `-` is a sign, as in the reaction `-1`.
-    let kept = word.char_indices().filter(|(at, c)| *at == 0 || !matches!(c, ' ' | '-' | '_'));
-    kept.flat_map(|(_, c)| c.to_lowercase()).collect()
 }
 
 impl<'de> Deserialize<'de> for Node {

@@ -16,7 +16,7 @@ pub struct Diagnostic(Box<Parts>);
 struct Parts {
     message: String,
     place: Option<Place>,
-    label: Option<String>,
+
     related: Vec<(Place, String)>,
     notes: Vec<String>,
     hint: Option<String>,
@@ -40,13 +40,6 @@ impl Diagnostic {
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {
         self.0.hint = Some(hint.into()).filter(|hint| !hint.is_empty());
-        self
-    }
-
-    /// A few words beside the underlined span.
-    #[must_use]
-    pub fn with_label(mut self, label: impl Into<String>) -> Self {
-        self.0.label = Some(label.into());
         self
     }
 
@@ -99,7 +92,7 @@ impl Diagnostic {
         let parts = &self.0;
         let mut group = Group::with_title(level.primary_title(&parts.message));
         if let Some(place) = &parts.place {
-            group = show(group, place, AnnotationKind::Primary, parts.label.as_deref());
+            group = show(group, place, AnnotationKind::Primary, None);
         }
         for (place, label) in parts.related.iter().filter(|(place, _)| place.line() > 0) {
             group = show(group, place, AnnotationKind::Context, Some(label));

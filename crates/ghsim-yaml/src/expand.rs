@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 
-use crate::{Entry, Map, Node, Placeholders, Result, Value, merge};
+use crate::parse::too_deep;
+use crate::{Diagnostic, Entry, MAX_DEPTH, Map, Node, Placeholders, Result, Value, merge};
 
 /// How many copies `repeat` and `each` may make in one tree.
-pub const MAX_COPIES: usize = 1_000_000;
+const MAX_COPIES: usize = 1_000_000;
 /// How much a tree may weigh once it is spelt out, counting a value as [`VALUE_BYTES`] and its text.
 const MAX_BYTES: usize = 1 << 30;
 const VALUE_BYTES: usize = 100;
@@ -29,8 +30,27 @@ impl Walk {
 
     pub(crate) fn node(&mut self, node: &Node, scope: &Placeholders) -> Result<Node> {
         let filled = self.fill(node, scope)?;
-        self.bytes += VALUE_BYTES + filled.as_scalar().map_or(0, |scalar| scalar.text().len());
-        if self.bytes > MAX_BYTES { Err(too_heavy(node)) } else { Ok(filled) }
+        match node.value {
+            Value::Scalar(_) => self.weigh_whole(&filled, 0, node)?,
+            Value::List(_) | Value::Map(_) => self.weigh(&filled, node)?,
+        }
+        Ok(filled)
+    }
+
+    fn weigh(&mut self, value: &Node, written: &Node) -> Result<()> {
+        self.bytes += VALUE_BYTES + value.as_scalar().map_or(0, |scalar| scalar.text().len());
+        if self.bytes > MAX_BYTES { Err(too_heavy(written)) } else { Ok(()) }
+    }
+
+    /// A placeholder may stand for a whole tree, which no walk has come through.
+    fn weigh_whole(&mut self, value: &Node, depth: usize, written: &Node) -> Result<()> {
+        if depth > MAX_DEPTH {
+            return Err(too_deep(&written.place));
+        }
+        self.weigh(value, written)?;
+        let of_map = value.entries().flat_map(|entry| [&entry.key, &entry.value]);
+        let mut children = value.as_list().into_iter().flatten().chain(of_map);
+        children.try_for_each(|child| self.weigh_whole(child, depth + 1, written))
     }
 
     fn fill(&mut self, node: &Node, scope: &Placeholders) -> Result<Node> {
@@ -160,11 +180,12 @@ fn rows(each: &Node) -> Result<Vec<Vec<(String, Node)>>> {
     Ok(rows)
 }
 
-fn too_many(asker: &Node) -> crate::Diagnostic {
-    asker.error(format!("`repeat` and `each` make more than {MAX_COPIES} copies"))
+fn too_many(asker: &Node) -> Diagnostic {
+    let error = asker.error(format!("`repeat` and `each` make more than {MAX_COPIES} copies"));
+    error.with_hint("make fewer; copies within copies multiply")
 }
 
-fn too_heavy(node: &Node) -> crate::Diagnostic {
+fn too_heavy(node: &Node) -> Diagnostic {
     let message = format!("spelt out, this makes the file larger than {} GiB", MAX_BYTES >> 30);
     node.error(message).with_hint("make fewer or smaller copies by `repeat`, `each` and aliases")
 }

@@ -57,7 +57,7 @@ impl Extender<'_> {
         if self.files > MAX_FILES || self.chain.len() > MAX_DEPTH {
             let message =
                 format!("`extends` reads over {MAX_FILES} files or goes {MAX_DEPTH} deep");
-            return Err(file.place.error(message));
+            return Err(file.place.error(message).with_hint("extend each base just once"));
         }
         let node = file.read_node()?;
         if node.as_map().is_none() && !node.is_null() {

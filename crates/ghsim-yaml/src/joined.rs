@@ -51,6 +51,11 @@ impl<A: JsonSchema, B: JsonSchema> JsonSchema for Joined<A, B> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let (mut joined, mut other) = (B::json_schema(generator), A::json_schema(generator));
+        // `B` is what several kinds share, so its description fits none of them.
+        joined.remove("description");
+        if let Some(description) = other.remove("description") {
+            joined.insert("description".into(), description);
+        }
         for key in ["properties", "required"] {
             let both = match (other.remove(key), joined.remove(key)) {
                 (Some(Json::Object(a)), Some(Json::Object(b))) => {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use crate::{Diagnostic, Place, Result, Scalar, Source, de, encoding, json, parse};
+use crate::parse::{self, Merges};
+use crate::{Diagnostic, Place, Result, Scalar, Source, de, encoding, json};
 
 /// As a tree, a document takes many times its size.
 const MAX_DOCUMENT: usize = 64 << 20;
@@ -43,18 +44,26 @@ impl Node {
 
     /// Reads content that messages will call `path`, and whose paths are relative to it.
     pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
-        let path = path.as_ref();
+        Self::with_merges(path.as_ref(), bytes, Merges::Apply)
+    }
+
+    fn with_merges(path: &Path, bytes: &[u8], merges: Merges) -> Result<Self> {
         if bytes.len() > MAX_DOCUMENT {
             let message = format!("the file is larger than {} MiB", MAX_DOCUMENT >> 20);
             let cure = "keep long texts in files of their own, as `{from: FILE}`, and use `repeat`";
             return Err(Place::file(path).error(message).with_hint(cure));
         }
-        parse::parse(Source::new(path, json::as_yaml(encoding::decode(path, bytes)?)))
+        parse::parse(Source::new(path, json::as_yaml(encoding::decode(path, bytes)?)), merges)
     }
 
     /// Like [`Node::from_bytes`].
     pub fn parse(path: impl AsRef<Path>, text: &str) -> Result<Self> {
         Self::from_bytes(path, text.as_bytes())
+    }
+
+    /// Like [`Node::parse`], by YAML 1.2, in which `<<` is a key like any other.
+    pub fn parse_without_merges(path: impl AsRef<Path>, text: &str) -> Result<Self> {
+        Self::with_merges(path.as_ref(), text.as_bytes(), Merges::Keep)
     }
 
     pub fn null(place: &Place) -> Self {
@@ -101,7 +110,7 @@ impl Node {
         if let Value::Map(map) = &self.value { Some(map) } else { None }
     }
 
-    pub fn as_map_mut(&mut self) -> Option<&mut Map> {
+    fn as_map_mut(&mut self) -> Option<&mut Map> {
         if let Value::Map(map) = &mut self.value { Some(Arc::make_mut(map)) } else { None }
     }
 

@@ -3,19 +3,27 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use crate::place::Position;
-use crate::{Diagnostic, Entry, Map, Node, Place, Result, Scalar, Source, Value};
+use crate::{Diagnostic, Entry, Map, Node, Place, Result, Scalar, Source, Value, syntax};
 
 /// How deep lists and maps may nest. Everything that walks a tree recurses.
 pub const MAX_DEPTH: usize = 100;
 /// How many values the aliases of one file may stand for in all.
-pub const MAX_ALIASED_NODES: usize = 1_000_000;
+const MAX_ALIASED_NODES: usize = 1_000_000;
 
-pub(crate) fn parse(source: Arc<Source>) -> Result<Node> {
+/// What becomes of the key `<<`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Merges {
+    Apply,
+    Keep,
+}
+
+pub(crate) fn parse(source: Arc<Source>, merges: Merges) -> Result<Node> {
     let events = Parser::new_from_str(source.text());
-    let mut builder = Builder { source: &source, events, anchors: HashMap::new(), aliased: 0 };
+    let mut builder =
+        Builder { source: &source, events, merges, anchors: HashMap::new(), aliased: 0 };
     let mut document: Option<Node> = None;
     loop {
         match builder.next()? {
@@ -39,6 +47,7 @@ pub(crate) fn parse(source: Arc<Source>) -> Result<Node> {
 struct Builder<'a> {
     source: &'a Arc<Source>,
     events: Parser<'a, StrInput<'a>>,
+    merges: Merges,
     anchors: HashMap<usize, Measured>,
     aliased: usize,
 }
@@ -55,7 +64,7 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Place)> {
         match self.events.next() {
             Some(Ok((event, span))) => Ok((event, self.place(span))),
-            Some(Err(error)) => Err(self.syntax_error(&error)),
+            Some(Err(error)) => Err(syntax::explain(self.source, &error)),
             None => Ok((Event::StreamEnd, Place::file(self.source.path()))),
         }
     }
@@ -80,7 +89,7 @@ impl<'a> Builder<'a> {
             Event::SequenceStart(anchor, tag) => {
                 check_tag(tag.as_deref(), &place)?;
                 (
-                    self.collection(place, depth, |items, place| Ok(Node::list(items, place)))?,
+                    self.collection(place, depth, |items, place, _| Ok(Node::list(items, place)))?,
                     anchor,
                 )
             }
@@ -100,14 +109,14 @@ impl<'a> Builder<'a> {
         &mut self,
         mut place: Place,
         depth: usize,
-        build: fn(Vec<Node>, &Place) -> Result<Node>,
+        build: fn(Vec<Node>, &Place, Merges) -> Result<Node>,
     ) -> Result<Measured> {
         let (mut children, mut size, mut height) = (Vec::<Node>::new(), 1, 0);
         loop {
             let (event, at) = self.next()?;
             if matches!(event, Event::SequenceEnd | Event::MappingEnd) {
                 place.end = at.end;
-                return Ok(Measured { node: build(children, &place)?, size, height });
+                return Ok(Measured { node: build(children, &place, self.merges)?, size, height });
             }
             let child = self.node(event, at, depth + 1)?;
             size += child.size;
@@ -130,67 +139,9 @@ impl<'a> Builder<'a> {
         }
         Ok(target.clone())
     }
-
-    /// A file that was meant as JSON is better explained in JSON's terms.
-    fn json_error(&self) -> Option<Diagnostic> {
-        self.source.path().extension().filter(|extension| *extension == "json")?;
-        let error = serde_json::from_str::<serde_json::Value>(self.source.text()).err()?;
-        let (line, column) = (error.line(), error.column().saturating_sub(1));
-        let place = self.place(Span::empty(Marker::new(0, line, column)));
-        let text = error.to_string();
-        let error = place.error(format!("invalid JSON: {}", text.split(" at line ").next()?));
-        Some(error.with_hint("JSON has no comments, trailing commas, NaN or Markdown fences"))
-    }
-
-    fn syntax_error(&self, error: &ScanError) -> Diagnostic {
-        if let Some(error) = self.json_error() {
-            return error;
-        }
-        let place = self.place(Span::empty(*error.marker()));
-        let above = || self.source.text().lines().take(place.line());
-        let line = self.source.text().lines().nth(place.line().saturating_sub(1)).unwrap_or("");
-        let info = error.info();
-        let hint = if line.trim_start_matches(' ').starts_with('\t') {
-            "indent with spaces, not tabs"
-        } else if line.starts_with("<<<<<<<") || self.source.text().contains("\n=======\n") {
-            "resolve the merge conflict in this file"
-        } else if above().any(|line| line.starts_with("```")) {
-            "remove the ``` lines of Markdown around the content"
-        } else if line.contains(['“', '”', '‘', '’']) {
-            "use straight quotes, not curly ones"
-        } else if above().any(|line| {
-            line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}')
-        }) {
-            "there is a no-break space here or above; use an ordinary one"
-        } else if info.contains("mapping values are not allowed") {
-            "put text that has `: ` in quotes, and check the indentation"
-        } else if info.contains("anchor") {
-            "put text that starts with `*` or `&` in quotes, or define the anchor further up"
-        } else if info.contains("escape") {
-            "inside double quotes write a backslash as `\\\\`, or use single quotes"
-        } else if above().any(has_hash_in_brackets) {
-            "`#` starts a comment; put a value that has one in quotes"
-        } else if line.contains(": [")
-            && line.contains("] ")
-            && !line.trim_end().ends_with([']', '}', ','])
-        {
-            "put text that starts with `[` in quotes"
-        } else if line.contains("{{") {
-            "put a value that has `{{` in quotes"
-        } else {
-            "check the indentation, quotes and brackets here and just above"
-        };
-        place.error(format!("invalid YAML: {info}")).with_hint(hint)
-    }
 }
 
-fn has_hash_in_brackets(line: &str) -> bool {
-    line.split_once(" #").is_some_and(|(before, after)| {
-        before.contains(['{', '[']) && after.contains(['}', ']']) && !before.contains(['"', '\''])
-    })
-}
-
-fn too_deep(place: &Place) -> Diagnostic {
+pub(crate) fn too_deep(place: &Place) -> Diagnostic {
     place.error(format!("lists and maps nest more than {MAX_DEPTH} deep"))
 }
 
@@ -205,7 +156,7 @@ fn check_tag(tag: Option<&Tag>, place: &Place) -> Result<()> {
 }
 
 /// Pairs keys with values. A written key wins over a merged one, and an earlier merge over a later.
-fn map(children: Vec<Node>, place: &Place) -> Result<Node> {
+fn map(children: Vec<Node>, place: &Place, merges: Merges) -> Result<Node> {
     let (mut map, mut written) = (Map::default(), HashMap::new());
     let mut children = children.into_iter();
     while let (Some(key), Some(mut value)) = (children.next(), children.next()) {
@@ -218,7 +169,7 @@ fn map(children: Vec<Node>, place: &Place) -> Result<Node> {
             // A missing value has no span of its own.
             value.place = key.place.clone();
         }
-        if scalar.text() == "<<" && !scalar.is_quoted() {
+        if merges == Merges::Apply && scalar.text() == "<<" && !scalar.is_quoted() {
             for merged in value.items() {
                 let merged = merged.as_map().ok_or_else(|| merged.expected("a map after `<<`"))?;
                 for entry in merged.entries() {

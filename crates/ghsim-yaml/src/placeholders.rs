@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use crate::expand::Walk;
 use crate::{FilePath, Node, Place, Result, Scalar, Value, suggestion};
 
+/// What placeholders may add to one text. Under nested `each`, they can square it at each level.
+const MAX_GROWTH: usize = 64 << 20;
+
 /// Values for placeholders, by names such as `n` or `matrix.lang`.
 #[derive(Clone, Debug, Default)]
 pub struct Placeholders {
@@ -59,7 +62,7 @@ impl Placeholders {
         Walk::expanding().node(node, self)
     }
 
-    pub fn fill_text<'a>(&self, text: &'a str, place: &Place) -> Result<Cow<'a, str>> {
+    fn fill_text<'a>(&self, text: &'a str, place: &Place) -> Result<Cow<'a, str>> {
         let (mut filled, mut done) = (String::new(), 0);
         for (span, name) in find(text) {
             let Some(value) = self.look_up(name, place)? else { continue };
@@ -70,6 +73,12 @@ impl Placeholders {
                 None => filled.push_str(&value.to_json().to_string()),
             }
             done = span.end;
+            if filled.len() > done + MAX_GROWTH {
+                let most = MAX_GROWTH >> 20;
+                let error =
+                    place.error(format!("placeholders add more than {most} MiB to this text"));
+                return Err(error.with_hint("keep a long text in a file, as `{from: FILE}`"));
+            }
         }
         Ok(if done == 0 { Cow::Borrowed(text) } else { Cow::Owned(filled + &text[done..]) })
     }

@@ -1,6 +1,13 @@
-use crate::fold_spelling;
+//! Hints for a word that is not known.
 
 const MOST_LISTED: usize = 24;
+
+/// What spellings of one word share: `Not planned`, `not-planned` and `NOT_PLANNED` fold alike.
+pub(crate) fn fold_spelling(word: &str) -> String {
+    // A leading `-` is a sign, as in the reaction `-1`.
+    let kept = word.char_indices().filter(|(at, c)| *at == 0 || !matches!(c, ' ' | '-' | '_'));
+    kept.flat_map(|(_, c)| c.to_lowercase()).collect()
+}
 
 /// The known word that `word` most likely is a slip for.
 pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -25,7 +32,7 @@ pub fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     if let Some(likely) = closest(word, known.iter().copied()) {
-        return format!("did you mean `{likely}`?");
+        return did_you_mean(likely);
     }
     let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|word| format!("`{word}`")).collect();
     match known.len() {
@@ -34,4 +41,26 @@ pub fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> S
         2..=MOST_LISTED => format!("use one of {}", listed.join(", ")),
         all => format!("use one of {} and {} more", listed.join(", "), all - MOST_LISTED),
     }
+}
+
+/// Like [`suggestion`], with `cure` where there are no choices.
+pub fn suggestion_or<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    cure: impl Into<String>,
+) -> String {
+    Some(suggestion(word, known)).filter(|hint| !hint.is_empty()).unwrap_or_else(|| cure.into())
+}
+
+/// A hint that lists no choices: the closest known word, else `cure`.
+pub fn nearest_or<'a>(
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    cure: impl Into<String>,
+) -> String {
+    closest(word, known).map_or_else(|| cure.into(), did_you_mean)
+}
+
+fn did_you_mean(likely: &str) -> String {
+    format!("did you mean `{likely}`?")
 }

@@ -87,3 +87,20 @@ fn an_unknown_name_of_a_closed_group_is_refused() {
         "test.yaml:2: unknown placeholder `{{matrix.lnag}}`; did you mean `matrix.lang`?"
     );
 }
+
+#[test]
+fn placeholders_that_multiply_each_other_are_bounded() {
+    let nested = |first: String, next: &str| {
+        let inner = format!("[{{each: [{{a: {next}}}], in: ").repeat(30);
+        node(&format!("[{{each: [{{a: {first}}}], in: {inner}x{}", "}]".repeat(31)))
+    };
+    let long = "x".repeat(1 << 20);
+    for (tree, said) in [
+        (nested(long.clone(), "['{{a}}', '{{a}}']"), "larger than 1 GiB"),
+        (nested(long, &format!("'{}'", "{{a}}".repeat(10_000))), "more than 64 MiB"),
+        (nested("x".into(), "[[[[[['{{a}}']]]]]]"), "nest more than 100 deep"),
+    ] {
+        let error = Placeholders::new().expand(&tree).map(drop).unwrap_err();
+        assert!(error.message().contains(said), "{error}");
+    }
+}

@@ -13,11 +13,11 @@ use crate::{
 pub struct Job {
     pub id: String,
     pub at: Position,
-    /// Each names a job for [`crate::Workflow::job`], and they form no cycle.
+    /// Each is the id of a job, in any case, and they form no cycle.
     pub needs: Vec<String>,
     /// Decided once, before the matrix is expanded.
     pub condition: Condition,
-    /// The job's own, or else the workflow's.
+    /// The job's own, or else the workflow's. `None` leaves it to the repository's setting.
     pub permissions: Option<Permissions>,
     pub concurrency: Option<Template<Concurrency>>,
     pub kind: JobKind,
@@ -48,8 +48,6 @@ pub struct StepsJob {
     pub container: Option<Template<Json>>,
     /// Gives a map of such maps.
     pub services: Option<Template<Json>>,
-    /// The name of the runner image that the job would make.
-    pub snapshot: Option<String>,
     pub outputs: Option<Template<Strings>>,
     pub steps: Vec<Step>,
 }
@@ -175,7 +173,6 @@ impl StepsJob {
             continue_on_error: job.get("continue-on-error").map(Template::new),
             container: job.get("container").map(Template::new),
             services: job.get("services").map(Template::new),
-            snapshot: job.get("snapshot").and_then(|snapshot| snapshot.string("image-name")),
             outputs: job.get("outputs").map(Template::new),
             steps: step::read_all(job.items_of("steps"), problems),
         })

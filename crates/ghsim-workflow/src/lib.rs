@@ -39,5 +39,5 @@ pub use protocol::{
 };
 pub use step::{Step, StepKind, Uses};
 pub use template::{Condition, Reference, Strings, Template};
-pub use trigger::{Callable, DispatchInputs, Due, Event, Input, InputKind, skips_ci};
+pub use trigger::{Callable, DispatchInputs, Due, Event, Input, InputKind, Mismatch, skips_ci};
 pub use workflow::Workflow;

@@ -58,7 +58,8 @@ impl Uses {
             return Ok(Self::Docker(image.to_owned()));
         }
         if let Some(path) = text.strip_prefix("./").or_else(|| text.strip_prefix(".\\")) {
-            return Ok(Self::Local(path.to_owned()));
+            // Joined to a folder, a path with a root would take that folder's place.
+            return Ok(Self::Local(path.trim_start_matches('/').to_owned()));
         }
         let repository = || {
             let (place, git_ref) = text

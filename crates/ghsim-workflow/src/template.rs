@@ -45,6 +45,11 @@ impl<T> Template<T> {
         self.tree.text()
     }
 
+    /// All that its expressions read.
+    pub fn references(&self) -> Vec<Reference> {
+        self.tree.references()
+    }
+
     /// The keys of a map that are spelled out, with their places.
     pub fn keys(&self) -> impl Iterator<Item = (&str, Position)> {
         self.tree

@@ -5,8 +5,7 @@ use crate::step::Ids;
 use crate::tree::Tree;
 use crate::trigger::Triggers;
 use crate::{
-    Concurrency, Job, Permissions, Result, RunDefaults, Strings, Template, permissions, schema,
-    shape, yaml,
+    Concurrency, Job, Result, RunDefaults, Strings, Template, permissions, schema, shape, yaml,
 };
 
 /// A valid workflow file.
@@ -14,8 +13,6 @@ use crate::{
 pub struct Workflow {
     pub name: Option<String>,
     pub run_name: Option<Template<String>>,
-    /// `None` leaves it to the repository's setting.
-    pub permissions: Option<Permissions>,
     pub env: Option<Template<Strings>>,
     pub defaults: Option<Template<RunDefaults>>,
     pub concurrency: Option<Template<Concurrency>>,
@@ -39,7 +36,6 @@ impl Workflow {
         let workflow = Self {
             name: root.string("name").filter(|name| !name.is_empty()),
             run_name: root.get("run-name").map(Template::new),
-            permissions,
             env: root.get("env").map(Template::new),
             defaults: RunDefaults::of(&root),
             concurrency: root.get("concurrency").map(Template::new),
@@ -47,10 +43,6 @@ impl Workflow {
             triggers: Triggers::read(root.get("on").unwrap_or(&root), &mut problems),
         };
         problems.or(workflow)
-    }
-
-    pub fn job(&self, id: &str) -> Option<&Job> {
-        self.jobs.iter().find(|job| job.id.eq_ignore_ascii_case(id))
     }
 }
 

@@ -79,6 +79,11 @@ pub struct CommandReader {
 }
 
 impl CommandReader {
+    /// Whether [`CommandReader::read`] could take the line for anything but ordinary output.
+    pub fn may_hold_command(line: &str) -> bool {
+        line.trim_start().starts_with("::") || line.contains("##[")
+    }
+
     /// Takes a line without its ending. `None` is ordinary output.
     pub fn read(&mut self, line: &str) -> Option<Command> {
         [Parts::current(line), Parts::legacy(line)].into_iter().flatten().find_map(|parts| {

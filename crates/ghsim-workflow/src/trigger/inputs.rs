@@ -1,9 +1,10 @@
+//! Inputs, and what a dispatch gives them.
+
 use serde_json::{Map, Value as Json};
 
-use crate::error::Problems;
 use crate::expression::parse_number;
 use crate::tree::Tree;
-use crate::{Call, CallSecrets, Error, Host, Position, Result, Strings, Template, Value, Workflow};
+use crate::{Error, Host, Position, Result, Strings, Template, Value, Workflow};
 
 /// An input of `workflow_dispatch` or `workflow_call`.
 #[derive(Clone, Debug)]
@@ -22,16 +23,6 @@ pub enum InputKind {
     Number,
     Choice(Vec<String>),
     Environment,
-}
-
-/// What `workflow_call` declares.
-#[derive(Clone, Debug)]
-pub struct Callable {
-    pub inputs: Vec<Input>,
-    /// Each name, and whether it is required.
-    pub secrets: Vec<(String, bool)>,
-    /// These read the `jobs` context.
-    pub outputs: Vec<(String, Template<String>)>,
 }
 
 /// The inputs of a dispatched run, with their defaults.
@@ -61,7 +52,7 @@ impl Input {
         inputs.collect()
     }
 
-    fn given_or_default(&self, given: &Value, host: &dyn Host) -> Result<Option<Value>> {
+    pub(super) fn given_or_default(&self, given: &Value, host: &dyn Host) -> Result<Option<Value>> {
         match (given.get(&self.name), &self.default) {
             (Some(value), _) => Ok(Some(value.clone())),
             (None, Some(default)) => Ok(Some(default.evaluate(host)?.into())),
@@ -85,25 +76,6 @@ impl Input {
             _ => return Ok(()),
         };
         Err(Error::new(format!("Provided value '{text}' for input '{}' {fault}", self.name)))
-    }
-}
-
-impl Callable {
-    pub(super) fn read(settings: &Tree) -> Self {
-        let outputs = settings.entries_of("outputs").iter();
-        Self {
-            inputs: Input::read_all(settings),
-            secrets: settings
-                .entries_of("secrets")
-                .iter()
-                .map(|(name, secret)| (name.text().to_owned(), secret.flag("required")))
-                .collect(),
-            outputs: outputs
-                .filter_map(|(name, output)| {
-                    Some((name.text().to_owned(), Template::new(output.get("value")?)))
-                })
-                .collect(),
-        }
     }
 }
 
@@ -140,80 +112,5 @@ impl Workflow {
             context.push((input.name.clone(), typed));
         }
         Ok(DispatchInputs { context: context.into_iter().collect(), event })
-    }
-
-    /// Checks the names of the inputs and secrets that a job passes to this workflow. GitHub does so
-    /// before the run starts. The places in the error are in the caller's file.
-    pub fn check_call(&self, call: &Call) -> Result<&Callable> {
-        let callable = self.callable().ok_or_else(|| {
-            Error::new("workflow is not reusable as it is missing a `on.workflow_call` trigger")
-                .at(call.at)
-        })?;
-        let mut problems = Problems::default();
-        let mut compare =
-            |noun: &str, declared: Vec<(&str, bool)>, passed: Vec<(&str, Position)>| {
-                for (name, _) in declared.iter().filter(|(name, required)| {
-                    *required && !passed.iter().any(|(key, _)| key.eq_ignore_ascii_case(name))
-                }) {
-                    problems.add(
-                        call.at,
-                        format!("{noun} {name} is required, but not provided while calling."),
-                    );
-                }
-                for (key, at) in passed.iter().filter(|(key, _)| {
-                    !declared.iter().any(|(name, _)| key.eq_ignore_ascii_case(name))
-                }) {
-                    problems.add(
-                        *at,
-                        format!(
-                            "Invalid {}, {key} is not defined in the referenced workflow.",
-                            noun.to_lowercase()
-                        ),
-                    );
-                }
-            };
-        let inputs = callable.inputs.iter().map(|input| (input.name.as_str(), input.required));
-        compare("Input", inputs.collect(), call.with.iter().flat_map(Template::keys).collect());
-        let secrets =
-            callable.secrets.iter().map(|(name, required)| (name.as_str(), *required)).collect();
-        match &call.secrets {
-            CallSecrets::Inherit => {}
-            CallSecrets::None => compare("Secret", secrets, Vec::new()),
-            CallSecrets::Named(passed) => compare("Secret", secrets, passed.keys().collect()),
-        }
-        problems.or(callable)
-    }
-
-    /// The `inputs` context of this workflow when a job calls it. The host is the calling job's.
-    pub fn call_inputs(&self, call: &Call, host: &dyn Host) -> Result<Value> {
-        let callable = self.check_call(call)?;
-        let given: Value = call
-            .with
-            .as_ref()
-            .map(|with| with.evaluate(host))
-            .transpose()?
-            .into_iter()
-            .flatten()
-            .collect();
-        let inputs = callable.inputs.iter().map(|input| {
-            let value = match (&input.kind, input.given_or_default(&given, host)?) {
-                (InputKind::Boolean, None | Some(Value::Null)) => Value::Bool(false),
-                (InputKind::Number, None | Some(Value::Null)) => Value::Number(0.0),
-                (InputKind::Boolean, Some(value @ Value::Bool(_)))
-                | (InputKind::Number, Some(value @ Value::Number(_))) => value,
-                (InputKind::Boolean | InputKind::Number, Some(value)) => {
-                    let passed = call
-                        .with
-                        .iter()
-                        .flat_map(Template::keys)
-                        .find(|(key, _)| key.eq_ignore_ascii_case(&input.name));
-                    return Err(Error::new(format!("Unexpected value '{value}'"))
-                        .at(passed.map_or(call.at, |(_, at)| at)));
-                }
-                (_, value) => value.unwrap_or_default().to_string().into(),
-            };
-            Ok((input.name.clone(), value))
-        });
-        inputs.collect()
     }
 }

@@ -1,13 +1,15 @@
 //! The `on` key.
 
+mod call;
 mod filter;
 mod inputs;
 mod pattern;
 mod schedule;
 
+pub use call::{Callable, Mismatch};
 use filter::Filter;
 pub use filter::{Event, skips_ci};
-pub use inputs::{Callable, DispatchInputs, Input, InputKind};
+pub use inputs::{DispatchInputs, Input, InputKind};
 pub use schedule::Due;
 use schedule::Schedule;
 
@@ -84,7 +86,7 @@ impl Workflow {
     }
 
     /// The inputs of `workflow_dispatch`, if it has that trigger.
-    pub fn dispatchable(&self) -> Option<&[Input]> {
+    fn dispatchable(&self) -> Option<&[Input]> {
         self.triggers.dispatch.as_deref()
     }
 

@@ -29,6 +29,7 @@ fn an_invalid_job_names_its_place() {
         ("permissions: {content: read}", "(Line: 6, Col: 19): Unexpected value 'content'"),
         ("permissions: {id-token: read}", "(Line: 6, Col: 29): Unexpected value 'read'"),
         ("<<: {name: x}", "(Line: 6, Col: 5): Unexpected value '<<'"),
+        ("env: {<<: {a: b}}", "(Line: 6, Col: 11): Unexpected value '<<'"),
         (
             "\n  k: {uses: ./.github/workflows/a.yml, needs: z}",
             "(Line: 7, Col: 47): Job 'k' depends on unknown job 'z'.",
@@ -178,9 +179,7 @@ fn an_action_keeps_its_inputs_and_hooks() {
             .unwrap(),
         "t"
     );
-    let Runs::Node { version: 24, pre: None, post: Some(post), .. } = action.runs else {
-        unreachable!()
-    };
+    let Runs::Node { pre: None, post: Some(post), .. } = action.runs else { unreachable!() };
     assert_eq!(post.condition.holds(&Value::Null), Ok(false));
 }
 
@@ -190,4 +189,12 @@ fn a_composite_step_needs_a_shell_and_sees_no_secrets() {
         .unwrap_err();
     assert_eq!(error.problems[0].message, "Required property is missing: shell");
     assert!(error.problems[1].message.starts_with("Unrecognized named-value: 'secrets'"));
+}
+
+#[test]
+fn aliases_cannot_make_a_small_file_huge() {
+    let aliases = "*a, ".repeat(10_000);
+    let keys = format!("strategy: {{matrix: {{a: [&a {}, {aliases}]}}}}", "x".repeat(100_000));
+    let error = Workflow::parse(&source("push", &keys)).map(drop).unwrap_err().to_string();
+    assert!(error.ends_with("Maximum object size exceeded"), "{error}");
 }

@@ -4,10 +4,10 @@ use ghsim_core::World;
 use ghsim_core::actions::SecretValue;
 use ghsim_core::identity::Token;
 use ghsim_core::repos::Repo;
-use ghsim_yaml::{Diagnostic, FilePath, Node, Place, Placeholders, Result, extend, suggestion};
+use ghsim_yaml::{Diagnostic, FilePath, Node, Place, Placeholders, Result, extend};
 use jiff::Timestamp;
 
-use crate::{Setup, load, state};
+use crate::{Setup, load, lookup, state};
 
 const DEFAULT_WORLD: &str = "repos: {acme/app: {}}";
 
@@ -57,12 +57,12 @@ impl Seed {
 
     /// The secret and the token of the user or token `name`. An error has no place.
     pub fn credential(&self, name: &str) -> Result<(&str, &Token)> {
-        credential(&self.world, name)
+        lookup::credential(&self.world, name)
     }
 
     /// The repository, if the world has just one, forks aside.
     pub fn only_repo(&self) -> Option<&Repo> {
-        crate::step::only_repo(&self.world)
+        lookup::only_repo(&self.world)
     }
 
     /// The variables of ghsim's own environment that secrets name, sorted. An unset one blocks.
@@ -78,17 +78,6 @@ impl Seed {
         names.dedup();
         names
     }
-}
-
-pub(crate) fn credential<'a>(world: &'a World, name: &str) -> Result<(&'a str, &'a Token)> {
-    let found = world.token_named(name.strip_prefix('@').unwrap_or(name));
-    found.map(|(secret, token)| (secret.as_str(), token)).ok_or_else(|| {
-        let mut names: Vec<_> =
-            world.identities.tokens.values().map(|token| token.name.as_str()).collect();
-        names.sort_unstable();
-        Diagnostic::new(format!("unknown user or token `{name}`"))
-            .with_hint(suggestion(name, names))
-    })
 }
 
 /// Tells the kinds of file apart.

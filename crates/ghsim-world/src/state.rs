@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Seed, Setup};
 
 /// Raised when an older ghsim would misread a file. Every later one reads all earlier versions.
-pub const STATE_VERSION: u32 = 1;
+const STATE_VERSION: u32 = 1;
 
 const OPENING: &str = r#"{"schema":"ghsim-"#;
 const REBUILD: &str = "make it again with `ghsim world build` or `--save`";

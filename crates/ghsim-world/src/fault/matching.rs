@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use ghsim_yaml::{Diagnostic, Node, OrMap, Result, deserialize_with, suggestion};
+use ghsim_yaml::{Diagnostic, Node, OrMap, Result, deserialize_with, nearest_or, suggestion};
 use globset::{GlobBuilder, GlobMatcher};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -135,12 +135,11 @@ fn glob(pattern: &str) -> Result<GlobMatcher> {
 }
 
 fn operation(id: &str) -> Result<FaultMatch> {
+    let id = ghsim_spec::operation(id).and_then(|known| known.routed_as).unwrap_or(id);
     let (pattern, ids) = (glob(id)?, || ghsim_spec::operations().iter().map(|known| known.id));
     if !ids().any(|known| pattern.is_match(known)) {
-        let likely =
-            ghsim_yaml::closest(id, ids()).map(|likely| format!("did you mean `{likely}`?"));
         let error = Diagnostic::new(format!("GitHub has no operation `{id}`"));
-        return Err(error.with_hint(likely.unwrap_or(FORMS.into())));
+        return Err(error.with_hint(nearest_or(id, ids(), FORMS)));
     }
     Ok(FaultMatch::Operation(pattern))
 }

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use ghsim_git::{Edits, Entry, Error, Mode, Objects, Oid};
-use ghsim_yaml::{Diagnostic, Result, closest};
+use ghsim_yaml::{Diagnostic, Result, nearest_or};
 
 use super::{Change, Edit, Files};
 
@@ -89,15 +89,9 @@ impl Tree<'_> {
     fn missing(&self, edit: &Edit, verb: &str) -> Diagnostic {
         let stored = self.base.and_then(|base| self.objects.walk(base).ok()).unwrap_or_default();
         let known = stored.iter().map(|(path, _)| path).chain(self.edits.keys());
-        let hint = match closest(
-            &edit.path,
-            known.map(String::as_str).filter(|path| *path != edit.path),
-        ) {
-            Some(likely) => format!("did you mean `{likely}`?"),
-            None => {
-                "write an empty file as `\"\"`, and put text that starts with `#` in quotes".into()
-            }
-        };
+        let others = known.map(String::as_str).filter(|path| *path != edit.path);
+        let cure = "write an empty file as `\"\"`, and put text that starts with `#` in quotes";
+        let hint = nearest_or(&edit.path, others, cure);
         edit.place.error(format!("there is no file `{}` to {verb}", edit.path)).with_hint(hint)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use ghsim_git::Mode;
 use ghsim_yaml::{FilePath, Result, read_bytes};
 
-use super::{Change, Files, WORKFLOWS};
+use super::{Change, Files, WORKFLOWS, tidy};
 
 impl Files {
     pub(super) fn read_folder(&mut self, prefix: &str, folder: &FilePath) -> Result<()> {
@@ -44,7 +44,7 @@ impl Files {
             };
             let names: Vec<_> = inner.iter().map(|name| name.to_string_lossy()).collect();
             let path = format!("{prefix}{}", names.join("/"));
-            self.imports_workflows |= path.starts_with(WORKFLOWS);
+            self.imports_workflows |= tidy(&path).starts_with(WORKFLOWS);
             self.push(
                 &path,
                 &folder.place,

@@ -18,6 +18,9 @@ pub(crate) use history::GitHistory;
 
 const WORKFLOWS: &str = ".github/workflows/";
 
+/// The keys of a [`File`] that cannot go with a folder.
+const CONTENT_KEYS: [&str; 5] = ["text", "base64", "template", "symlink", "executable"];
+
 /// Changes to a tree, in order.
 #[derive(Clone, Debug, Default)]
 pub struct Files {
@@ -136,6 +139,11 @@ impl Files {
             path.clone_from(new_path);
         }
         if let Some(folder) = file.from.as_ref().filter(|from| from.is_dir()) {
+            if let Some(other) = CONTENT_KEYS.iter().find(|key| entry.value.get(key).is_some()) {
+                let error =
+                    entry.value.error(format!("`{other}` is for one file, not for a folder"));
+                return Err(error.with_hint("change a file of the folder in a later entry"));
+            }
             return self.read_folder(&format!("{}/", tidy(&path)), folder);
         }
         let change = file.into_change(&entry.value)?;

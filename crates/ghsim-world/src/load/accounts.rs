@@ -153,9 +153,7 @@ impl Org {
         for (name, team) in &self.teams {
             let id = seeder.team(org, name)?;
             for (repo, role) in &team.repos {
-                let full_name =
-                    if repo.contains('/') { repo.value.clone() } else { format!("{login}/{repo}") };
-                let repo = seeder.repo_named(&Located::new(full_name, &repo.place))?.id;
+                let repo = seeder.repo_of(org, repo)?;
                 seeder.tx.grant_team(id, repo, *role).at(&name.place)?;
             }
         }

@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use ghsim_core::hooks::HookOwner;
 use ghsim_core::identity::{self, NewApp, Permissions};
 use ghsim_core::{Id, World};
-use ghsim_yaml::{Located, Result, Short, suggestion};
+use ghsim_yaml::{Located, Result, Short, nearest_or, suggestion};
 use indexmap::IndexMap;
 use ring::signature::RsaKeyPair;
 use schemars::JsonSchema;
@@ -72,7 +72,7 @@ impl App {
 pub(super) fn app_named<'a>(world: &'a World, slug: &Located<String>) -> Result<&'a identity::App> {
     world.app_named(slug.trim_end_matches("[bot]")).ok_or_else(|| {
         let known = world.identities.apps.values().map(|app| app.slug.as_str());
-        let hint = format!("declare it under `apps`, or: {}", suggestion(slug, known));
+        let hint = nearest_or(slug, known, "declare it under `apps`");
         slug.error(format!("unknown app `{slug}`")).with_hint(hint)
     })
 }

@@ -3,7 +3,7 @@
 use ghsim_core::issues::{Choice, Confidence, Intent, Lock, LockReason};
 use ghsim_core::posts::Classifier;
 use ghsim_core::{Id, Number, Time};
-use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion};
+use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion_or};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -245,12 +245,10 @@ impl Conversation {
 fn render_marker(seeder: &Seeder, name: &Located<String>, value: &str) -> Result<String> {
     let markers = &seeder.tx.world.markers;
     let Some(marker) = markers.iter().find(|marker| marker.name == name.value) else {
-        let hint = match markers.is_empty() {
-            true => format!(
-                "declare it at the top: `markers: {{{name}: \"<!-- {name} {{{{value}}}} -->\"}}`"
-            ),
-            false => suggestion(name, markers.iter().map(|marker| marker.name.as_str())),
-        };
+        let cure = format!(
+            "declare it at the top: `markers: {{{name}: \"<!-- {name} {{{{value}}}} -->\"}}`"
+        );
+        let hint = suggestion_or(name, markers.iter().map(|marker| marker.name.as_str()), cure);
         return Err(name.error(format!("unknown marker `{name}`")).with_hint(hint));
     };
     Ok(marker.render(value))

@@ -4,7 +4,7 @@ use ghsim_core::discussions::{Format, NewDiscussion, Reason};
 use ghsim_core::issues::{LabelEdit, Lock, LockReason};
 use ghsim_core::posts::Classifier;
 use ghsim_core::{Id, Number, Time};
-use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion};
+use ghsim_yaml::{Located, Place, Result, Short, Shorthand, suggestion_or};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -198,9 +198,11 @@ impl Discussion {
         let repo = seeder.repo(repo)?;
         repo.category_named(&name).map(|found| found.id).ok_or_else(|| {
             let known = repo.discussions.categories.values().map(|own| own.name.as_str());
-            let hint = Some(suggestion(&name, known)).filter(|hint| !hint.is_empty());
-            name.error(format!("unknown discussion category `{name}`"))
-                .with_hint(hint.unwrap_or("declare it under `discussion_categories`".into()))
+            name.error(format!("unknown discussion category `{name}`")).with_hint(suggestion_or(
+                &name,
+                known,
+                "declare it under `discussion_categories`",
+            ))
         })
     }
 

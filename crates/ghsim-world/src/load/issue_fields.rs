@@ -2,7 +2,7 @@
 
 use ghsim_core::Id;
 use ghsim_core::issues::{Choice, DataType, FieldValue, IssueRef, TypeColor};
-use ghsim_yaml::{Located, Result, Short, Shorthand, suggestion};
+use ghsim_yaml::{Located, Result, Short, Shorthand, suggestion_or};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -62,9 +62,11 @@ pub(super) fn fill(seeder: &mut Seeder, at: IssueRef, values: &Named<Vec<String>
         let (world, owner) = (&seeder.tx.world, seeder.repo(at.repo)?.owner);
         let field = world.issue_field_named(owner, name).ok_or_else(|| {
             let known = world.issue_fields_of(owner).iter().map(|own| own.name.as_str());
-            let hint = Some(suggestion(name, known)).filter(|hint| !hint.is_empty());
-            name.error(format!("unknown issue field `{name}`"))
-                .with_hint(hint.unwrap_or("declare it under `issue_fields`".into()))
+            name.error(format!("unknown issue field `{name}`")).with_hint(suggestion_or(
+                name,
+                known,
+                "declare it under `issue_fields`",
+            ))
         })?;
         let value = match &texts[..] {
             [text] => FieldValue::Text(text.clone()),

@@ -2,7 +2,7 @@
 
 use ghsim_core::Id;
 use ghsim_core::issues::{Choice, Closing, IssueRef, NewIssue, StateReason};
-use ghsim_yaml::{Joined, Located, Result, Short, suggestion};
+use ghsim_yaml::{Joined, Located, Result, Short, suggestion_or};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -70,11 +70,9 @@ impl Seeder {
         let (world, owner) = (&self.tx.world, self.repo(repo)?.owner);
         world.issue_type_named(owner, name).map(|found| found.name.clone()).ok_or_else(|| {
             let known = world.issue_types_of(owner).iter().map(|known| known.name.as_str());
-            let hint = Some(suggestion(name, known)).filter(|hint| !hint.is_empty());
+            let cure = "only an organization's repository has `issue_types`";
             let error = name.error(format!("unknown issue type `{name}`"));
-            error.with_hint(
-                hint.unwrap_or("only an organization's repository has `issue_types`".into()),
-            )
+            error.with_hint(suggestion_or(name, known, cure))
         })
     }
 

@@ -34,6 +34,13 @@ pub(super) fn seed(seeder: &mut Seeder, repo: Id, labels: Option<&[Short<Label>]
     for label in labels {
         match &label.from {
             Some(file) if label.name.is_none() => {
+                if !label.color.is_null() || label.description.is_some() {
+                    let error =
+                        label.error("`from` takes a list of labels, and goes with no other key");
+                    return Err(
+                        error.with_hint("change one of them in a later item, by its `name`")
+                    );
+                }
                 let listed: Vec<Short<Label>> = file.read_node()?.to()?;
                 listed.iter().try_for_each(|label| seed_one(seeder, repo, label))?;
             }

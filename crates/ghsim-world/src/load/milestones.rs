@@ -2,7 +2,7 @@
 
 use ghsim_core::issues::NewMilestone;
 use ghsim_core::{Id, Number};
-use ghsim_yaml::{Located, Result, Shorthand, suggestion};
+use ghsim_yaml::{Located, Result, Shorthand, suggestion_or};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -51,9 +51,12 @@ impl Seeder {
         let found = repo.milestone_titled(name).or_else(|| repo.milestone(name.parse().ok()?).ok());
         found.map(|milestone| milestone.number).ok_or_else(|| {
             let titles = repo.issues.milestones.values().map(|milestone| milestone.title.as_str());
-            let hint = Some(suggestion(name, titles)).filter(|hint| !hint.is_empty());
             let error = name.error(format!("unknown milestone `{name}`"));
-            error.with_hint(hint.unwrap_or("declare it under the repository's `milestones`".into()))
+            error.with_hint(suggestion_or(
+                name,
+                titles,
+                "declare it under the repository's `milestones`",
+            ))
         })
     }
 }

@@ -116,7 +116,7 @@ struct WorldFile {
 struct Lag {
     /// Reads for which a changed pull request's `mergeable` is null. Default: 1.
     mergeable: Option<u32>,
-    /// Searches that miss a change. Default: 0.
+    /// Searches that miss a new issue, pull request or discussion. Default: 0.
     search: Option<u32>,
 }
 

@@ -157,11 +157,13 @@ impl Field {
             Some(Kind::Text) | None => FieldKind::Text,
         };
         let is_iteration = kind == FieldKind::Iteration;
+        let has_cadence =
+            !self.iterations.is_empty() || self.start.is_some() || self.days.is_some();
         if !(self.options.is_empty() || (kind.has_options() && !is_iteration))
-            || !(self.iterations.is_empty() || is_iteration)
+            || (has_cadence && !is_iteration)
         {
             return Err(place.error(
-                "only a select field has `options`, and only an iteration field `iterations`",
+                "only a select field has `options`, and only an iteration field `iterations`, `start` and `days`",
             ));
         }
         let known = seeder.tx.world.project(project).at(place)?.field_named(&self.name).cloned();

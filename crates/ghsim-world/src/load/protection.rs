@@ -40,7 +40,7 @@ pub(super) struct Protection {
     allow_force_pushes: bool,
     /// Without it, the branch cannot be deleted.
     allow_deletions: bool,
-    /// Whether making a branch that matches is restricted.
+    /// Whether `restrictions` also say who may make a branch that matches.
     block_creations: bool,
     /// Whether the branch is read-only.
     lock_branch: bool,

@@ -44,7 +44,7 @@ pub(super) struct Repo {
     default_branch: Option<String>,
     /// Default: 2020-01-01.
     created: Option<Located<When>>,
-    /// The keys of `repos/update`, and `actions_can_create_pulls`.
+    /// The keys of `repos/update`, `topics`, and the `actions_…` settings of Actions.
     settings: Settings,
     /// Roles by user, or by team as `org/team`. Default: write.
     #[serde(deserialize_with = "named_or_listed")]
@@ -110,7 +110,7 @@ pub(super) struct Repo {
     stars: Vec<Located<String>>,
     /// Its GitHub Pages site.
     pages: Option<Short<Site>>,
-    /// SSH keys that the API lists. git does not log in with them.
+    /// Public SSH keys, as the API lists them.
     deploy_keys: Vec<Short<DeployKey>>,
     /// By key prefix.
     autolinks: Named<Short<Autolink>>,

@@ -27,7 +27,7 @@ pub(super) struct Run {
     branch: Option<Located<String>>,
     /// Runs on the head of this pull request.
     pull: Option<Located<ghsim_core::Number>>,
-    /// Default: the tip of the branch.
+    /// A commit's `id` or SHA. Default: the tip of the branch.
     sha: Option<Located<String>>,
     /// What lists of runs show for it.
     title: Option<String>,
@@ -122,10 +122,8 @@ impl Run {
                 NewRun::on_ref(&path, "push", &git_ref, sha)
             }
         };
-        // The loader's first round leaves `{{sha.ID}}` as it is.
-        if let Some(name) = self.sha.as_ref().filter(|name| !name.contains("{{")) {
-            let unknown = || name.error(format!("there is no commit `{name}`"));
-            new.sha = world.resolve_commit(stored, name).ok_or_else(unknown)?;
+        if let Some(name) = &self.sha {
+            new.sha = seeder.revision(repo, name)?;
             new.git_sha = new.sha;
         }
         let is_nameless = stored.workflow_at(&path).is_none() && file == "ci.yml";

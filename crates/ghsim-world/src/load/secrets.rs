@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Named, Seeder};
 use crate::blame::Blame;
-use crate::seed::credential;
+use crate::lookup::credential;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -123,16 +123,12 @@ impl Seeder {
         repos: Option<&[Located<String>]>,
         place: &Place,
     ) -> Result<Option<Sharing>> {
-        let Some(org) = holder.org().map(|org| &self.tx.world.account(org).login) else {
+        let Some(org) = holder.org() else {
             let error = place.error("only an organization's secret has `visibility` or `repos`");
             let error = error.with_hint("move it to `orgs.NAME.secrets`");
             return if visibility.is_none() && repos.is_none() { Ok(None) } else { Err(error) };
         };
-        let id_of = |repo: &Located<String>| {
-            let name =
-                if repo.contains('/') { repo.value.clone() } else { format!("{org}/{repo}") };
-            self.repo_named(&Located::new(name, &repo.place)).map(|repo| repo.id)
-        };
+        let id_of = |repo: &Located<String>| self.repo_of(org, repo);
         Ok(Some(match (visibility, repos) {
             (None | Some(Visibility::All), None) => Sharing::All,
             (Some(Visibility::Private), None) => Sharing::Private,

@@ -6,12 +6,13 @@ use ghsim_core::identity::{AccountKind, GHOST, Grant, NewApp, Profile, Token};
 use ghsim_core::repos::Repo;
 use ghsim_core::{Clock, Id, Time, Tx, World};
 use ghsim_git::Oid;
-use ghsim_yaml::{Located, Place, Result, closest, suggestion};
+use ghsim_yaml::{Located, Place, Result, closest};
 use jiff::Timestamp;
 
 use super::random_token;
 use crate::When;
 use crate::blame::Blame;
+use crate::lookup::repo_named;
 
 /// 2020-01-01. Undated accounts, repositories and commits start here, whatever the day.
 pub(super) const DAWN: Timestamp = Timestamp::constant(1_577_836_800, 0);
@@ -175,10 +176,13 @@ impl Seeder {
     }
 
     pub(super) fn repo_named(&self, name: &Located<String>) -> Result<&Repo> {
-        let world = &self.tx.world;
-        world.repo_named(name).ok_or_else(|| {
-            let known = world.repos.all().map(|repo| repo.full_name.as_str());
-            name.error(format!("unknown repository `{name}`")).with_hint(suggestion(name, known))
-        })
+        repo_named(&self.tx.world, name)
+    }
+
+    /// Under an organization, a repository may go without its owner.
+    pub(super) fn repo_of(&self, org: Id, name: &Located<String>) -> Result<Id> {
+        let owner = &self.tx.world.account(org).login;
+        let full = if name.contains('/') { name.value.clone() } else { format!("{owner}/{name}") };
+        self.repo_named(&Located::new(full, &name.place)).map(|repo| repo.id)
     }
 }

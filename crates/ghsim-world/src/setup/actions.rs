@@ -80,7 +80,7 @@ pub(crate) struct ActionsSection {
     /// Whether a job's `sudo` works.
     sudo: bool,
     /// What a `uses:` comes to, by a pattern such as `acme/translate@*`.
-    uses: IndexMap<String, Located<Source>>,
+    uses: IndexMap<Located<String>, Located<Source>>,
     /// Steps to replace, by name.
     steps: IndexMap<String, StubbedStep>,
 }
@@ -104,9 +104,15 @@ impl ActionsSection {
     pub(crate) fn into_setup(self) -> Result<ActionsSetup> {
         let policy = |node: Node| match node.to() {
             Ok(all) => Ok(if all { RunPolicy::All } else { RunPolicy::None }),
-            Err(_) => node.to().map(RunPolicy::Only),
+            Err(_) => {
+                let patterns = node.to::<Vec<Located<String>>>()?.into_iter().map(checked_pattern);
+                patterns.collect::<Result<_>>().map(RunPolicy::Only)
+            }
         };
-        let uses = self.uses.into_iter().map(|(pattern, source)| Ok((pattern, resolve(source)?)));
+        let uses = self
+            .uses
+            .into_iter()
+            .map(|(pattern, source)| Ok((checked_pattern(pattern)?, resolve(source)?)));
         Ok(ActionsSetup {
             run: self.run.map(policy).transpose()?,
             sudo: self.sudo,
@@ -115,6 +121,15 @@ impl ActionsSection {
             ..ActionsSetup::default()
         })
     }
+}
+
+/// One that cannot be read would match nothing, and say nothing.
+fn checked_pattern(pattern: Located<String>) -> Result<String> {
+    Glob::new(&pattern).map_err(|error| {
+        let error = pattern.error(format!("`{pattern}` is not a pattern: {}", error.kind()));
+        error.with_hint("write one with `*`, `?`, `[ab]` or `{a,b}`")
+    })?;
+    Ok(pattern.value)
 }
 
 fn resolve(source: Located<Source>) -> Result<ActionSource> {

@@ -31,7 +31,7 @@ pub struct Setup {
 
 impl Setup {
     /// All of `{{sha.ID}}`.
-    pub fn sha_placeholders(&self) -> Placeholders {
+    pub(crate) fn sha_placeholders(&self) -> Placeholders {
         let mut placeholders = Placeholders::new();
         for (id, sha) in &self.shas {
             placeholders.set_text(format!("sha.{id}"), &sha.to_string());

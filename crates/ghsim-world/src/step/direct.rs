@@ -3,13 +3,14 @@
 use ghsim_core::repos::{Repo, branch_ref};
 use ghsim_core::{Id, Number, Tx, World};
 use ghsim_git::Oid;
-use ghsim_yaml::{Joined, Located, Place, Result, suggestion};
+use ghsim_yaml::{Joined, Located, Place, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Files;
 use crate::blame::Blame;
 use crate::load::{Check, Head, Status, commit_files};
+use crate::lookup::{only, only_repo, repo_named};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -45,14 +46,6 @@ struct Push {
     message: Option<String>,
     /// The commit to build on, for a new branch or a force push. Default: the branch's tip.
     from: Option<Located<String>>,
-}
-
-pub(crate) fn only_repo(world: &World) -> Option<&Repo> {
-    only(world.repos.all().filter(|repo| repo.parent.is_none()))
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }
 
 impl PushStep {
@@ -96,16 +89,11 @@ impl StatusStep {
 
 impl Target {
     fn repo<'a>(&self, world: &'a World, home: Option<Id>, place: &Place) -> Result<&'a Repo> {
-        let names = || world.repos.all().map(|repo| repo.full_name.as_str());
         if let (Some(number), Some(_)) = (&self.pull, &self.branch) {
             return Err(number.error("give one of `pull` and `branch`"));
         }
         if let Some(name) = &self.repo {
-            let unknown = || {
-                name.error(format!("unknown repository `{name}`"))
-                    .with_hint(suggestion(name, names()))
-            };
-            return world.repo_named(name).ok_or_else(unknown);
+            return repo_named(world, name);
         }
         let fits = |repo: &&Repo| match (&self.pull, &self.branch) {
             (Some(number), _) => repo.pull(number.value).is_ok(),
@@ -118,7 +106,8 @@ impl Target {
         let found = home.filter(fits).or_else(|| only(world.repos.all().filter(fits)));
         found.or(home).or_else(|| only_repo(world)).ok_or_else(|| {
             let error = place.error("this step does not say which repository it means");
-            error.with_hint(format!("add `repo: {}`", names().next().unwrap_or("OWNER/NAME")))
+            let first = world.repos.all().next().map_or("OWNER/NAME", |repo| &repo.full_name);
+            error.with_hint(format!("add `repo: {first}`"))
         })
     }
 

@@ -10,7 +10,6 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::json;
 
-pub(crate) use direct::only_repo;
 pub use direct::{CheckStep, PushStep, StatusStep};
 
 use crate::{Fault, Length};

@@ -115,3 +115,10 @@ fn steps_push_to_a_pull_request_and_report_on_its_new_head() {
         "world.yaml:1: acme/app has no pull request 9"
     );
 }
+
+#[test]
+fn a_fault_on_an_operation_that_shares_its_route_matches_the_calls_of_that_route() {
+    let seed = load("faults: [{match: repos/compare-commits, status: 500}]");
+    let served = Some("repos/compare-commits-with-basehead");
+    assert!(seed.setup.faults[0].matches.matches_request(served, "GET", "/"));
+}

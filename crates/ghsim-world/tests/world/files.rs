@@ -105,3 +105,14 @@ fn git_brings_its_history_and_tags() {
     );
     assert!(seed.setup.actions.imported_workflows);
 }
+
+#[test]
+fn a_folders_workflows_are_held_back_wherever_it_is_put() {
+    for files in ["{from: app}", "{.: {from: app}}", "{.github: {from: app/.github}}"] {
+        let world = format!("repos: {{acme/app: {{files: {files}}}}}");
+        let dir = folder(&[("w.yaml", &world), ("app/.github/workflows/ci.yml", "on: push")]);
+        let seed = open(&dir, "w.yaml");
+        assert!(file(&seed, "main", ".github/workflows/ci.yml").is_some(), "{files}");
+        assert!(!seed.setup.actions.may_run(".github/workflows/ci.yml"), "{files}");
+    }
+}

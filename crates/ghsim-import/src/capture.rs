@@ -63,35 +63,6 @@ impl<'a> Capture<'a> {
         }
     }
 
-    /// The login of the token's user, if it has one.
-    pub(crate) async fn viewer(&self) -> Result<Option<String>> {
-        if self.client.token.is_none() {
-            return Ok(None);
-        }
-        Ok(optional(self.client.get("/user").await)?.map(|user| login(&user).to_owned()))
-    }
-
-    /// Roles by login. Only who may push is told them.
-    pub(crate) async fn collaborators(&self) -> Result<Map<String, Value>> {
-        let Some(users) = optional(self.client.all(&self.path("collaborators")).await)? else {
-            self.leave_out("collaborators, which only a token that may push can read".into());
-            return Ok(Map::new());
-        };
-        let role = |user: &Value| {
-            let mut roles = [
-                ("admin", "admin"),
-                ("maintain", "maintain"),
-                ("push", "write"),
-                ("triage", "triage"),
-            ]
-            .into_iter();
-            roles
-                .find(|(right, _)| user["permissions"][right] == true)
-                .map_or("read", |(_, role)| role)
-        };
-        Ok(users.iter().map(|user| (login(user).to_owned(), role(user).into())).collect())
-    }
-
     /// The repository's entry, without its git history and its people.
     pub(crate) async fn entry(&self, import: &Import<'_>) -> Result<Value> {
         let repo = &self.repo;

@@ -13,7 +13,8 @@ use crate::capture::Capture;
 use crate::client::Client;
 use crate::history::History;
 use crate::output::Attachments;
-use crate::tree::{each_text, extended, items, lean, login, text};
+use crate::people::People;
+use crate::tree::{each_text, extended, items, lean, text};
 use crate::{Error, Result};
 
 pub struct Import<'a> {
@@ -51,8 +52,7 @@ pub async fn import(import: &Import<'_>) -> Result<Imported> {
     let client =
         Client { outbound: import.outbound, token: import.token, progress: import.progress };
     let capture = Capture::begin(client, import.repo, &attachments).await?;
-    let mut viewer = capture.viewer().await?.unwrap_or("octocat".into());
-    let mut roles = capture.collaborators().await?;
+    let mut people = People::read(&capture).await?;
     let mut entry = capture.entry(import).await?;
 
     (import.progress)(Progress::Stage("fetching the git history"));
@@ -70,15 +70,11 @@ pub async fn import(import: &Import<'_>) -> Result<Imported> {
         );
     }
 
-    let mut owner = login(&capture.repo["owner"]).to_owned();
-    let is_personal = capture.repo["owner"]["type"] == "User";
     let mut shas = history.commits()?;
     if import.anonymize {
         (import.progress)(Progress::Stage("anonymizing"));
         let mut names = Pseudonyms::default();
-        viewer = names.of(&viewer);
-        owner = if is_personal { names.of(&owner) } else { owner };
-        roles = roles.into_iter().map(|(login, role)| (names.of(&login), role)).collect();
+        people.anonymize(&mut names);
         names.in_people(&mut entry);
         if !shas.is_empty() {
             shas = history.anonymize(&mut names)?;
@@ -87,22 +83,8 @@ pub async fn import(import: &Import<'_>) -> Result<Imported> {
     }
     translate_shas(&mut entry, &shas, &capture);
 
-    // The viewer of an organization's repository becomes its admin by default.
-    roles.shift_remove(&owner);
-    if is_personal && viewer != owner {
-        roles.insert(viewer.clone(), "admin".into());
-    }
-    let others = is_personal
-        .then_some(&owner)
-        .into_iter()
-        .chain(roles.keys())
-        .filter(|login| **login != viewer);
-    let users: Vec<_> = [&viewer]
-        .into_iter()
-        .chain(others)
-        .filter(|login| !login.ends_with("[bot]"))
-        .cloned()
-        .collect();
+    let (roles, users) = people.declared();
+    let People { viewer, owner, .. } = people;
     let full_name = format!("{owner}/{}", text(&capture.repo["name"]));
     let world = json!({
         "version": 1, "now": end_of_time(&mut entry), "viewer": viewer, "users": users,

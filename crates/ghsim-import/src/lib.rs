@@ -10,6 +10,7 @@ mod error;
 mod history;
 mod import;
 mod output;
+mod people;
 mod pulls;
 mod tree;
 mod yaml;

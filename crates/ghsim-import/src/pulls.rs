@@ -85,8 +85,10 @@ impl Capture<'_> {
         }
         // A job has the id of its check run. Logs expire, and need a token.
         let path = self.path(&format!("actions/jobs/{}/logs", run["id"]));
-        let log = optional(self.client.download(&path, "*/*").await)?
-            .filter(|log| log.len() as u64 <= MAX_ATTACHMENT);
+        let mut log = optional(self.client.download(&path, "*/*").await)?;
+        if log.take_if(|log| log.len() as u64 > MAX_ATTACHMENT).is_some() {
+            self.leave_out(format!("a log of the job {}: it is over 10 MiB", text(&run["name"])));
+        }
         Ok(extended(
             state,
             json!({"log": log.map(|log| without_times(&String::from_utf8_lossy(&log)))}),

@@ -1,6 +1,6 @@
 //! What a check can find, and why each matters.
 
-use ghsim_yaml::{Place, closest};
+use ghsim_yaml::Place;
 use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use crate::text::HOLE;
@@ -164,13 +164,4 @@ impl Finding {
     pub(crate) fn with_details(self, details: Vec<String>) -> Self {
         Self { details, ..self }
     }
-}
-
-/// The known word that is nearest to a wrong one, or else the other cure.
-pub(crate) fn nearest_or<'a>(
-    word: &str,
-    known: impl IntoIterator<Item = &'a str>,
-    cure: impl Into<String>,
-) -> String {
-    closest(word, known).map_or_else(|| cure.into(), |likely| format!("did you mean `{likely}`?"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ghsim_yaml::Result;
+use ghsim_yaml::{FilePath, Place, Result};
 use strum::{EnumString, IntoEnumIterator, VariantNames};
 
 use crate::{
@@ -40,7 +40,8 @@ pub struct Options {
 pub fn check(options: &Options, tell: &dyn Fn(&str)) -> Result<Report> {
     let project = Project::open(&options.paths)?;
     let waivers = Waivers::of(&project)?;
-    let schema = options.schema.as_deref().or(project.config.check.schema.as_deref());
+    let given = options.schema.clone().map(|path| FilePath { path, place: Place::default() });
+    let schema = given.as_ref().or(project.config.check.schema.as_ref());
     let graphql = graphql::Checker::new(schema, &options.calls)?;
     let world = workflows::world_of(&project)?;
     let clis = clis::Cli::all(&project.config)?;

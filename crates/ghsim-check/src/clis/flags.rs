@@ -2,10 +2,10 @@
 
 use std::io;
 
-use ghsim_yaml::{Located, suggestion};
+use ghsim_yaml::{Located, nearest_or, suggestion};
 
-use super::{Cli, help::Help};
-use crate::{Finding, Kind, finding::nearest_or};
+use super::{Cli, help::Help, room::Ran};
+use crate::{Finding, Kind};
 
 impl Cli<'_> {
     /// `ask` gives the help of a subcommand, or with none that of the program.
@@ -13,9 +13,10 @@ impl Cli<'_> {
         &self,
         words: &[Located<String>],
         findings: &mut Vec<Finding>,
-        ask: impl Fn(&[&str]) -> io::Result<String>,
+        ask: impl Fn(&[&str]) -> io::Result<Ran>,
     ) -> io::Result<()> {
-        let (mut commands, mut helps) = (Vec::new(), vec![Help::read(ask(&[])?)]);
+        let Ran { exit, text, .. } = ask(&[])?;
+        let (mut commands, mut helps) = (Vec::new(), vec![Help::read(text)]);
         let mut words = words.iter().take_while(|word| word.as_str() != "--").peekable();
         let mut takes_command = true;
         while let Some(word) = words.next() {
@@ -23,11 +24,12 @@ impl Cli<'_> {
                 takes_command &= helps.last().is_some_and(|help| help.has_command(word));
                 if takes_command {
                     commands.push(word.as_str());
-                    helps.push(Help::read(ask(&commands)?));
+                    helps.push(Help::read(ask(&commands)?.text));
                 }
                 continue;
             } else if helps.iter().all(|help| help.flags.is_empty()) {
-                return Err(io::Error::other("its `--help` lists no flag"));
+                let failure = if exit.success() { String::new() } else { format!(" {exit}, and") };
+                return Err(io::Error::other(format!("its `--help`{failure} lists no flag")));
             }
             let (name, joined) =
                 word.split_once('=').map_or((word.as_str(), None), |(a, b)| (a, Some(b)));

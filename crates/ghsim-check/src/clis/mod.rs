@@ -96,7 +96,7 @@ impl<'a> Cli<'a> {
         self.check_flags(&words, findings, |commands| {
             let mut command = start()?;
             command.args(commands).arg("--help");
-            Ok(room.run(command, None)?.text)
+            room.run(command, None)
         })?;
         if let Some(missing_key) = &self.missing_key {
             command.args(self.config.args.iter().map(resolved));

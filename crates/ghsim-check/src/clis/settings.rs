@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ghsim_yaml::{Diagnostic, Entry, FilePath, Map, Node, Place, Result};
+use ghsim_yaml::{Diagnostic, Entry, FilePath, Map, Node, Place, Result, nearest_or};
 use jsonschema::error::ValidationErrorKind;
 use regex::Regex;
 use serde_json::Value;
@@ -12,7 +12,7 @@ use toml::{
 };
 
 use super::Cli;
-use crate::{Finding, Kind, finding::nearest_or};
+use crate::{Finding, Kind};
 
 impl Cli<'_> {
     pub(super) fn check_settings(&self, packages: &Path, findings: &mut Vec<Finding>) {

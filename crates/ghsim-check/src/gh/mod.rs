@@ -6,13 +6,12 @@ mod installed;
 use std::{collections::HashSet, path::Path, rc::Rc};
 
 use ghsim_api::coverage;
-use ghsim_yaml::suggestion;
+use ghsim_yaml::{nearest_or, suggestion};
 
 use self::installed::{Help, Installed};
 use crate::{
     Finding, Kind,
     extract::{Call, Word},
-    finding::nearest_or,
     project::Project,
     text::{HOLE, Text},
 };

@@ -4,13 +4,10 @@ mod behind;
 mod sent;
 mod shape;
 
-use std::{
-    collections::HashSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashSet, path::PathBuf};
 
 use ghsim_graphql::{Deprecation, Location, Problem, Schema};
-use ghsim_yaml::{Place, Result};
+use ghsim_yaml::{FilePath, Place, Result};
 
 pub(crate) use self::shape::{is_schema, looks_like_document};
 use self::{
@@ -30,10 +27,10 @@ pub(crate) struct Checker {
 }
 
 impl Checker {
-    pub(crate) fn new(schema: Option<&Path>, calls: &[PathBuf]) -> Result<Self> {
-        let other = schema.map(|path| {
-            let place = Place::file(path);
-            let schema = Schema::parse(&ghsim_yaml::read_text(path)?).map_err(|error| {
+    pub(crate) fn new(schema: Option<&FilePath>, calls: &[PathBuf]) -> Result<Self> {
+        let other = schema.map(|file| {
+            let place = Place::file(&file.path);
+            let schema = Schema::parse(&file.read_text()?).map_err(|error| {
                 let hint =
                     "give GitHub's schema.graphql, as in the package @octokit/graphql-schema";
                 place.error(format!("this is no GraphQL schema: {error}")).with_hint(hint)

@@ -5,9 +5,10 @@ use std::path::Path;
 use ghsim_workflow::{
     Action, Position, Reference, Runs, Step, StepKind, Strings, Template, Uses, Value,
 };
+use ghsim_yaml::nearest_or;
 
 use super::{Reading, lacks, output_read};
-use crate::{Kind, finding::nearest_or};
+use crate::Kind;
 
 /// A step that uses an action.
 struct Use<'a> {
@@ -28,8 +29,8 @@ impl Reading<'_, '_> {
                 StepKind::Uses { action: uses, at, with } => {
                     let uses = &within_project(uses, &checkouts);
                     checkouts.extend(with.as_ref().and_then(|with| own_checkout(uses, with)));
-                    let names = ["action.yml", "action.yaml"];
-                    let Some(action) = self.resolve(uses, *at, &names, Action::parse) else {
+                    let Some(action) = self.resolve(uses, *at, &Action::FILE_NAMES, Action::parse)
+                    else {
                         continue;
                     };
                     let used = Use { uses, at: *at, with: with.as_ref(), action };
@@ -49,7 +50,7 @@ impl Reading<'_, '_> {
     fn inputs(&mut self, used: &Use) {
         let Use { uses, action, with, .. } = used;
         let passed: Vec<_> = with.iter().flat_map(|with| with.keys()).collect();
-        let is_docker = matches!(action.runs, Runs::Docker { .. });
+        let is_docker = matches!(action.runs, Runs::Docker);
         for (name, at) in passed.iter().copied() {
             match action.input(name).map(|input| &input.deprecation_message) {
                 None if is_docker && ["args", "entrypoint"].contains(&name) => {}
@@ -90,7 +91,7 @@ impl Reading<'_, '_> {
         let may_be_set = match &action.runs {
             Runs::Composite(_) => false,
             _ if self.is_named_in_inputs(used, name) => return,
-            Runs::Docker { .. } => action.outputs.is_empty(),
+            Runs::Docker => action.outputs.is_empty(),
             Runs::Node { main, .. } => {
                 let code =
                     self.resolver.read(self.file.path(), uses, &[main.trim_start_matches("./")]);

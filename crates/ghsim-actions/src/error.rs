@@ -21,6 +21,10 @@ impl Trouble {
     pub(crate) fn unsupported(what: impl ToString) -> Self {
         Self::Unsupported(what.to_string())
     }
+
+    pub(crate) fn needs_docker(action: impl std::fmt::Display) -> Self {
+        Self::Unsupported(format!("the Docker action `{action}`; stub it under `actions.uses`"))
+    }
 }
 
 impl From<ghsim_core::Error> for Trouble {

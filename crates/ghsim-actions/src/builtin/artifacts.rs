@@ -8,8 +8,8 @@ use ring::digest::{SHA256, digest};
 
 use crate::{
     error::{Result, Trouble},
-    files::{self, Keep},
-    job::{Inputs, Worker, text},
+    files::{self, Keep, Links, text},
+    job::{Inputs, Worker},
 };
 
 pub(super) const UPLOAD_INPUTS: &[&str] = &[
@@ -44,12 +44,14 @@ pub(super) fn upload(worker: &mut Worker, inputs: &Inputs) -> Result<()> {
         ));
     }
     let (name, asked) = (inputs.get("name").unwrap_or("artifact"), inputs.required("path")?);
-    let found = files::find(&worker.machine.workspace, &worker.patterns(&inputs.lines("path")))?;
+    let links = Links::FollowWithin(worker.machine.folder());
+    let found =
+        files::find(&worker.machine.workspace, &worker.patterns(&inputs.lines("path")), links)?;
     let is_shown = |name: &Path| {
         inputs.flag("include-hidden-files", false)
             || !name.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
     };
-    let named = found.files.iter().filter_map(|file| {
+    let named = found.files.iter().filter(|file| file.is_file()).filter_map(|file| {
         Some((
             text(file.strip_prefix(&found.root).ok().filter(|name| is_shown(name))?),
             file.clone(),
@@ -102,36 +104,51 @@ pub(super) fn upload(worker: &mut Worker, inputs: &Inputs) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn download(worker: &mut Worker, inputs: &Inputs) -> Result<()> {
-    let mut artifacts = available(worker, inputs)?;
-    if let Some(name) = inputs.get("name") {
-        artifacts.retain(|artifact| artifact.name == name);
-        if artifacts.is_empty() {
-            return Err(Trouble::Failed(format!(
-                "Unable to download artifact(s): Artifact not found for name: {name}"
-            )));
-        }
-    } else if let Some(ids) = inputs.get("artifact-ids") {
-        artifacts.retain(|artifact| ids.split(',').any(|id| id.trim().parse() == Ok(artifact.id)));
-    } else if let Some(pattern) = inputs.get("pattern") {
-        let pattern = Glob::new(pattern).map_err(Trouble::failed)?.compile_matcher();
-        artifacts.retain(|artifact| pattern.is_match(&artifact.name));
+/// `nests_one` is whether a lone artifact that was not asked for by name gets a folder of its own.
+pub(super) fn download(worker: &mut Worker, inputs: &Inputs, nests_one: bool) -> Result<()> {
+    if inputs.flag("skip-decompress", false) {
+        return Err(Trouble::unsupported(
+            "`skip-decompress` of the built-in actions/download-artifact",
+        ));
     }
+    let artifacts = chosen(available(worker, inputs)?, inputs)
+        .map_err(|why| Trouble::Failed(format!("Unable to download artifact(s): {why}")))?;
     let path = worker.patterns(&[inputs.get("path").unwrap_or_default().into()]).concat();
     let folder = files::normalized(&worker.machine.workspace.join(path));
-    let is_flat = artifacts.len() == 1 || inputs.flag("merge-multiple", false);
-    for artifact in &artifacts {
-        if !is_flat && artifact.name == ".." {
-            return Err(Trouble::failed("The artifact `..` would land outside the folder."));
-        }
-        files::unzip(
-            &artifact.content.0,
-            &if is_flat { folder.clone() } else { folder.join(&artifact.name) },
-        )?;
+    let is_flat = inputs.get("name").is_some()
+        || inputs.flag("merge-multiple", false)
+        || (artifacts.len() == 1 && !nests_one);
+    for Artifact { name, content, .. } in &artifacts {
+        let own = files::inside(&folder, if is_flat { "" } else { name }).ok_or_else(|| {
+            Trouble::Failed(format!("The artifact `{name}` would land outside the folder."))
+        })?;
+        files::unzip(&content.0, &own)?;
     }
     worker.log.line(&format!("Total of {} artifact(s) downloaded", artifacts.len()));
     worker.output("download-path", text(&folder));
     Ok(())
+}
+
+fn chosen(
+    mut artifacts: Vec<Artifact>,
+    inputs: &Inputs,
+) -> std::result::Result<Vec<Artifact>, String> {
+    if let Some(name) = inputs.get("name") {
+        artifacts.retain(|artifact| artifact.name == name);
+        if artifacts.is_empty() {
+            return Err(format!("Artifact not found for name: {name}"));
+        }
+    } else if let Some(ids) = inputs.get("artifact-ids") {
+        artifacts.retain(|artifact| ids.split(',').any(|id| id.trim().parse() == Ok(artifact.id)));
+        if artifacts.is_empty() {
+            return Err("None of the provided artifact IDs were found".into());
+        }
+    } else if let Some(pattern) = inputs.get("pattern") {
+        let glob = Glob::new(pattern.strip_prefix('!').unwrap_or(pattern));
+        let glob = glob.map_err(|error| error.to_string())?.compile_matcher();
+        artifacts.retain(|artifact| glob.is_match(&artifact.name) != pattern.starts_with('!'));
+    }
+    Ok(artifacts)
 }
 
 /// The newest of each name. Without a token only the job's own run is in reach, whatever `run-id` says.

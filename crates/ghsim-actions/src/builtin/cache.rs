@@ -7,8 +7,8 @@ use ring::digest::{SHA256, digest};
 
 use crate::{
     error::{Result, Trouble},
-    files::{self, Keep},
-    job::{Inputs, Worker, text},
+    files::{self, Keep, Links, text},
+    job::{Inputs, Worker},
 };
 
 pub(super) const INPUTS: &[&str] = &[
@@ -38,7 +38,9 @@ impl PendingSave {
 
     /// A cache that cannot be saved never fails a job.
     pub(crate) fn run(self, worker: &Worker) -> Result<()> {
-        let found = files::find(&worker.machine.workspace, &worker.patterns(&self.paths))?.files;
+        let found =
+            files::find(&worker.machine.workspace, &worker.patterns(&self.paths), Links::Keep)?
+                .files;
         if found.is_empty() {
             worker.log.warn("Path Validation Error: Path(s) specified in the action for caching do(es) not exist, hence no cache is being saved.");
             return Ok(());

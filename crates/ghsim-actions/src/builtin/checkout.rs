@@ -65,16 +65,7 @@ pub(super) async fn run(
     inputs: &Inputs,
     invocation: &Invocation,
 ) -> Result<()> {
-    if let Some(input) =
-        [("ssh-key", inputs.get("ssh-key").is_some()), ("lfs", inputs.flag("lfs", false))]
-            .iter()
-            .find(|(_, is_set)| *is_set)
-    {
-        return Err(Trouble::Unsupported(format!(
-            "the input `{}` of the built-in actions/checkout",
-            input.0
-        )));
-    }
+    check_supported(inputs)?;
     let github = |name| {
         invocation.contexts.context("github").get(name).map(ToString::to_string).unwrap_or_default()
     };
@@ -83,15 +74,7 @@ pub(super) async fn run(
         true => inputs.required("token")?.into(),
         false => github("token"),
     };
-    let folder =
-        files::normalized(&worker.machine.workspace.join(inputs.get("path").unwrap_or_default()));
-    if !folder.starts_with(&worker.machine.workspace) {
-        return Err(Trouble::Failed(format!(
-            "Repository path '{}' is not under '{}'",
-            folder.display(),
-            worker.machine.workspace.display()
-        )));
-    }
+    let folder = folder_of(worker, inputs)?;
     let world = worker.log.run.runner.sim.world();
     let repo = world.repo_named(&repository);
     let wanted = match inputs.get("ref") {
@@ -130,6 +113,35 @@ pub(super) async fn run(
     );
     worker.output("ref", wanted.git_ref);
     Ok(())
+}
+
+fn check_supported(inputs: &Inputs) -> Result<()> {
+    let is_elsewhere = |url: &str| url.trim_end_matches('/') != "https://github.com";
+    let unsupported = [
+        ("ssh-key", inputs.get("ssh-key").is_some()),
+        ("lfs", inputs.flag("lfs", false)),
+        ("github-server-url", inputs.get("github-server-url").is_some_and(is_elsewhere)),
+    ];
+    unsupported.iter().find(|(_, is_set)| *is_set).map_or(Ok(()), |(name, _)| {
+        Err(Trouble::Unsupported(format!("the input `{name}` of the built-in actions/checkout")))
+    })
+}
+
+/// The folder is emptied, so no link that a repository brought may lead it to the user's own files.
+fn folder_of(worker: &Worker, inputs: &Inputs) -> Result<PathBuf> {
+    let (workspace, path) = (&worker.machine.workspace, inputs.get("path").unwrap_or_default());
+    let folder = files::normalized(&workspace.join(path));
+    if !folder.starts_with(workspace) {
+        let (folder, workspace) = (folder.display(), workspace.display());
+        return Err(Trouble::Failed(format!(
+            "Repository path '{folder}' is not under '{workspace}'"
+        )));
+    }
+    files::inside(worker.machine.folder(), folder).ok_or_else(|| {
+        Trouble::Unsupported(format!(
+            "checking out to {path}, which a link leads out of the job's own folders"
+        ))
+    })
 }
 
 impl Wanted {

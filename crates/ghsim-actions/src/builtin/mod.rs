@@ -8,6 +8,7 @@ mod setup;
 pub(crate) use self::cache::PendingSave;
 use crate::{
     error::Result,
+    files::text,
     job::{Inputs, Invocation, Worker},
 };
 
@@ -15,7 +16,10 @@ use crate::{
 pub(crate) enum Builtin {
     Checkout,
     UploadArtifact,
-    DownloadArtifact,
+    /// Before version 5, it gave even a lone artifact a folder of its own.
+    DownloadArtifact {
+        nests_one: bool,
+    },
     Cache,
     RestoreCache,
     SaveCache,
@@ -24,11 +28,13 @@ pub(crate) enum Builtin {
 }
 
 impl Builtin {
-    pub(crate) fn named(repository: &str, path: &str) -> Option<Self> {
+    pub(crate) fn named(repository: &str, path: &str, git_ref: &str) -> Option<Self> {
         Some(match (repository.to_lowercase().strip_prefix("actions/")?, path) {
             ("checkout", "") => Self::Checkout,
             ("upload-artifact", "") => Self::UploadArtifact,
-            ("download-artifact", "") => Self::DownloadArtifact,
+            ("download-artifact", "") => Self::DownloadArtifact {
+                nests_one: matches!(git_ref.split('.').next(), Some("v3" | "v4")),
+            },
             ("cache", "") => Self::Cache,
             ("cache", "restore") => Self::RestoreCache,
             ("cache", "save") => Self::SaveCache,
@@ -42,7 +48,7 @@ impl Builtin {
         Some(match self {
             Self::Checkout => checkout::INPUTS,
             Self::UploadArtifact => artifacts::UPLOAD_INPUTS,
-            Self::DownloadArtifact => artifacts::DOWNLOAD_INPUTS,
+            Self::DownloadArtifact { .. } => artifacts::DOWNLOAD_INPUTS,
             Self::Cache | Self::RestoreCache | Self::SaveCache => cache::INPUTS,
             Self::Setup(tool) => return setup::inputs(tool),
         })
@@ -58,7 +64,9 @@ impl Builtin {
         match self {
             Self::Checkout => checkout::run(worker, inputs, invocation).await?,
             Self::UploadArtifact => artifacts::upload(worker, inputs)?,
-            Self::DownloadArtifact => artifacts::download(worker, inputs)?,
+            Self::DownloadArtifact { nests_one } => {
+                artifacts::download(worker, inputs, *nests_one)?
+            }
             Self::Cache => return cache::restore(worker, inputs),
             Self::RestoreCache => drop(cache::restore(worker, inputs)?),
             Self::SaveCache => PendingSave::new(inputs)?.run(worker)?,
@@ -75,7 +83,7 @@ impl Worker<'_> {
 
     /// The lines of a `path` input, with `~` for the job's home.
     fn patterns(&self, lines: &[String]) -> Vec<String> {
-        let home = crate::job::text(&self.machine.home());
+        let home = text(&self.machine.home());
         let expand = |line: &String| match line.trim_start_matches('!').strip_prefix('~') {
             Some(rest) => format!("{}{home}{rest}", if line.starts_with('!') { "!" } else { "" }),
             None => line.clone(),

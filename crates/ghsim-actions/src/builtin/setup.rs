@@ -6,7 +6,8 @@ use ghsim_process::Io;
 
 use crate::{
     error::{Result, Trouble},
-    job::{Inputs, Invocation, Worker, text},
+    files::text,
+    job::{Inputs, Invocation, Worker},
 };
 
 pub(super) fn inputs(tool: &str) -> Option<&'static [&'static str]> {

@@ -8,14 +8,13 @@ use ghsim_world::Stub;
 
 use super::{
     Inputs, Invocation, Worker,
-    machine::text,
     steps::{Level, conclusion_of, name_of, stub_for},
 };
 use crate::{
     builtin::{Builtin, PendingSave},
     contexts::{Contexts, Standing, object},
     error::{Result, Trouble},
-    files,
+    files::{self, text},
     uses::{self, Source, Target},
 };
 
@@ -62,6 +61,7 @@ impl Worker<'_> {
         &mut self,
         steps: &[Step],
         contexts: &Contexts,
+        depth: usize,
     ) -> Result<Vec<Hook>> {
         let (mut pres, stubs) =
             (Vec::new(), &self.assignment.frame.run.runner.sim.setup().actions.steps);
@@ -98,8 +98,8 @@ impl Worker<'_> {
                     }));
                     pres.push(Hook { name: format!("Pre {}", name_of(step, contexts)), work });
                 }
-                Runs::Composite(inner) if is_new => {
-                    pres.extend(self.prepare_actions(inner, contexts)?)
+                Runs::Composite(inner) if is_new && depth < MAX_DEPTH => {
+                    pres.extend(self.prepare_actions(inner, contexts, depth + 1)?)
                 }
                 _ => {}
             }
@@ -121,12 +121,9 @@ impl Worker<'_> {
         let (action, folder) = match self.load(uses)? {
             Loaded::Files { action, folder } => (action, folder),
             Loaded::Stub(stub) => {
-                let env = invocation.env.clone().into_iter().chain(given.variables()).collect();
                 self.announce(uses, &given, invocation);
-                return self
-                    .run_stub(&stub, &Invocation { env, ..invocation.clone() })
-                    .await
-                    .map(|_| Conclusion::Success);
+                self.run_stub(&stub, &given.added_to(invocation)).await?;
+                return Ok(Conclusion::Success);
             }
             Loaded::Builtin(builtin) => {
                 builtin.inputs().inspect(|declared| {
@@ -146,7 +143,7 @@ impl Worker<'_> {
         self.announce(uses, &inputs, invocation);
 
         match &action.runs {
-            Runs::Docker { .. } => Err(needs_docker(uses)),
+            Runs::Docker => Err(Trouble::needs_docker(uses)),
             Runs::Composite(_) if level.depth == MAX_DEPTH => Err(Trouble::Failed(format!(
                 "Composite action depth exceeded max depth {MAX_DEPTH}"
             ))),
@@ -286,7 +283,7 @@ impl Worker<'_> {
 }
 
 fn read_action(folder: PathBuf) -> Result<Loaded> {
-    let found = ["action.yml", "action.yaml"]
+    let found = Action::FILE_NAMES
         .iter()
         .find_map(|name| Some((name, fs::read_to_string(folder.join(name)).ok()?)));
     match found {
@@ -296,16 +293,12 @@ fn read_action(folder: PathBuf) -> Result<Loaded> {
             })?;
             Ok(Loaded::Files { action: action.into(), folder })
         }
-        None if folder.join("Dockerfile").exists() => Err(needs_docker(&folder.display())),
+        None if folder.join("Dockerfile").exists() => Err(Trouble::needs_docker(folder.display())),
         None => Err(Trouble::Failed(format!(
             "Can't find 'action.yml', 'action.yaml' or 'Dockerfile' under '{}'. Did you forget to run actions/checkout before running your local action?",
             folder.display()
         ))),
     }
-}
-
-fn needs_docker(action: &dyn std::fmt::Display) -> Trouble {
-    Trouble::Unsupported(format!("the Docker action `{action}`; stub it under `actions.uses`"))
 }
 
 /// The contexts as an action's own expressions and processes see them.

@@ -1,17 +1,16 @@
 //! One process of a step, with the two ways in which it talks back: commands and files.
 
-use std::{fs, path::PathBuf, time::Instant};
+use std::{fs, path::PathBuf, sync::Arc, time::Instant};
 
 use ghsim_core::checks::{Annotation, AnnotationLevel};
-use ghsim_process::{Exit, Io, Process};
+use ghsim_process::{Exit, Process};
 use ghsim_workflow::{Command, CommandReader, Strings, parse_env_file};
-use tokio::sync::mpsc;
 
-use super::{Worker, log::unplaced, machine::text};
+use super::{Worker, backlog::Backlog};
 use crate::{
     contexts::Contexts,
     error::{Result, Trouble},
-    files,
+    files::{self, text},
 };
 
 /// The keys of the `github` context that name a step's files.
@@ -55,14 +54,10 @@ impl Worker<'_> {
         let mut command = self.machine.command(program, &contexts, &invocation.env);
         command.args(arguments).current_dir(folder);
 
-        let (sender, lines) = mpsc::unbounded_channel();
-        let io = Io::default()
-            .merged()
-            .limit(0)
-            .on_line(move |_, line| drop(sender.send(line.to_owned())));
-        let mut process = Process::spawn(command, io)?;
+        let backlog = Arc::<Backlog>::default();
+        let mut process = Process::spawn(command, backlog.io())?;
         self.matchers.restart();
-        let exit = self.follow(&mut process, lines, invocation).await;
+        let exit = self.follow(&mut process, &backlog, invocation).await;
         self.machine.processes.push(process);
         for (name, path) in files {
             self.take_file(name, &String::from_utf8_lossy(&fs::read(path).unwrap_or_default()))?;
@@ -83,7 +78,7 @@ impl Worker<'_> {
     async fn follow(
         &mut self,
         process: &mut Process,
-        mut lines: mpsc::UnboundedReceiver<String>,
+        backlog: &Backlog,
         invocation: &Invocation,
     ) -> Result<Exit> {
         let (assignment, mut reader) = (self.assignment, CommandReader::default());
@@ -101,15 +96,17 @@ impl Worker<'_> {
         let mut stopped = std::pin::pin!(stopped);
         let exit = loop {
             tokio::select! {
-                Some(line) = lines.recv() => self.hear(&mut reader, &line, invocation),
+                () = backlog.wait() => self.hear_all(&mut reader, backlog, invocation),
                 exit = process.wait(deadline) => break exit.map_err(Trouble::from),
                 () = &mut stopped => break process.end().await.map_err(Trouble::from).and(Err(Trouble::Cancelled)),
             }
         };
-        while let Ok(line) = lines.try_recv() {
-            self.hear(&mut reader, &line, invocation);
-        }
+        self.hear_all(&mut reader, backlog, invocation);
         exit
+    }
+
+    fn hear_all(&mut self, reader: &mut CommandReader, backlog: &Backlog, invocation: &Invocation) {
+        backlog.take().lines().for_each(|line| self.hear(reader, line, invocation));
     }
 
     fn hear(&mut self, reader: &mut CommandReader, line: &str, invocation: &Invocation) {
@@ -191,7 +188,7 @@ impl Worker<'_> {
             ghsim_workflow::AnnotationLevel::Warning => AnnotationLevel::Warning,
             ghsim_workflow::AnnotationLevel::Error => AnnotationLevel::Failure,
         };
-        let default = unplaced(level, &given.message);
+        let default = Annotation::general(level, &given.message);
         let (start_line, workspace) =
             (given.line.unwrap_or(1), text(&self.machine.workspace) + "/");
         Annotation {

@@ -2,9 +2,13 @@
 
 use ghsim_server::{Finding, FindingKind};
 use ghsim_workflow::{Action, Strings};
+use ghsim_yaml::nearest_or;
 
-use super::Log;
-use crate::{contexts::Contexts, error::Result};
+use super::{Invocation, Log};
+use crate::{
+    contexts::Contexts,
+    error::{Result, Trouble},
+};
 
 #[derive(Clone, Default)]
 pub(crate) struct Inputs(pub Strings);
@@ -50,8 +54,7 @@ impl Inputs {
             declared.join("', '")
         ));
         for name in unknown {
-            let cure = ghsim_yaml::closest(name, declared.iter().copied())
-                .map_or("remove it".into(), |likely| format!("did you mean `{likely}`?"));
+            let cure = nearest_or(name, declared.iter().copied(), "remove it");
             let message = format!(
                 "`{name}` is not an input of {uses} (line {line} of {}); {cure}",
                 log.place
@@ -67,6 +70,13 @@ impl Inputs {
         self.0.iter().map(|(name, value)| {
             (format!("INPUT_{}", name.replace(' ', "_").to_uppercase()), value.clone())
         })
+    }
+
+    /// What a stub's command gets.
+    pub(super) fn added_to(&self, invocation: &Invocation) -> Invocation {
+        let mut invocation = invocation.clone();
+        invocation.env.extend(self.variables());
+        invocation
     }
 
     /// An input that is given and not empty.
@@ -88,8 +98,7 @@ impl Inputs {
     }
 
     pub(crate) fn required(&self, name: &str) -> Result<&str> {
-        self.get(name).ok_or_else(|| {
-            crate::error::Trouble::Failed(format!("Input required and not supplied: {name}"))
-        })
+        self.get(name)
+            .ok_or_else(|| Trouble::Failed(format!("Input required and not supplied: {name}")))
     }
 }

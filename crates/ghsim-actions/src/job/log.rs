@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A job that prints more is cut off in its log, and runs on.
-const MAX_LOG_BYTES: usize = 16 << 20;
+pub(super) const MAX_LOG_BYTES: usize = 16 << 20;
 /// GitHub keeps so many of each level for a step.
 const MAX_ANNOTATIONS: usize = 10;
 
@@ -107,11 +107,11 @@ impl Log {
     }
 
     pub(super) fn annotate_failure(&self, message: &str) {
-        self.annotate(unplaced(AnnotationLevel::Failure, message));
+        self.annotate(Annotation::general(AnnotationLevel::Failure, message));
     }
 
     pub(crate) fn warn(&self, message: &str) {
-        self.annotate(unplaced(AnnotationLevel::Warning, message));
+        self.annotate(Annotation::general(AnnotationLevel::Warning, message));
     }
 
     pub(super) fn annotate(&self, annotation: Annotation) {
@@ -153,20 +153,5 @@ impl Log {
 
     pub(super) fn masked(&self, text: &str) -> String {
         self.state.lock().masker.mask(text)
-    }
-}
-
-/// GitHub puts an annotation that names no file on `.github`.
-pub(super) fn unplaced(level: AnnotationLevel, message: &str) -> Annotation {
-    Annotation {
-        path: ".github".into(),
-        start_line: 1,
-        end_line: 1,
-        start_column: None,
-        end_column: None,
-        level,
-        message: message.into(),
-        title: None,
-        raw_details: None,
     }
 }

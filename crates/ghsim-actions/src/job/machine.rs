@@ -13,7 +13,7 @@ use ghsim_workflow::{Host, Strings, Value};
 use crate::{
     contexts::{Contexts, object, properties},
     error::Result,
-    files,
+    files::{self, text},
     run::Run,
 };
 
@@ -167,8 +167,4 @@ impl Machine {
         }
         command
     }
-}
-
-pub(crate) fn text(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
 }

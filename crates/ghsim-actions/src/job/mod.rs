@@ -1,8 +1,10 @@
 //! One job: its wait in the queue, its set-up, its steps and its conclusion.
 
 mod action;
+mod backlog;
 mod command;
 mod environment;
+mod host;
 mod inputs;
 mod log;
 mod machine;
@@ -22,12 +24,12 @@ use ghsim_core::{
 use ghsim_workflow::{Access, Concurrency, Host, RunDefaults, StepsJob, Strings, Value};
 use ghsim_world::Stub;
 
-pub(crate) use self::{command::Invocation, inputs::Inputs, machine::text, steps::Worker};
+pub(crate) use self::{command::Invocation, inputs::Inputs, steps::Worker};
 use self::{log::Log, machine::Machine, token::JobToken};
 use crate::{
     contexts::{Contexts, object},
     error::{Result, Trouble},
-    run::{Frame, Outcome, Place, Run},
+    run::{Frame, Membership, Outcome, Run},
     stop::Stop,
 };
 
@@ -101,7 +103,7 @@ pub(crate) async fn take_turn(
     concurrency: Option<Concurrency>,
     stop: &Arc<Stop>,
     on_wait: impl FnOnce(),
-) -> Result<Option<Place>> {
+) -> Result<Option<Membership>> {
     let group = concurrency.as_ref().map(|found| found.group.clone()).unwrap_or_default();
     if run.runner.groups.is_held_around(run.repo, &group, stop) {
         return Err(Trouble::Failed(format!(
@@ -200,24 +202,10 @@ async fn take_up(
 
     let token = JobToken::mint(assignment)?;
     let mut worker = start(assignment, &token, entry.environment.as_deref(), log.clone())?;
-    check_host(assignment, job, entry)?;
+    host::check(assignment, job, &entry.labels)?;
     let minutes = contexts.evaluate(&job.timeout_minutes)?.unwrap_or(DEFAULT_TIMEOUT_MINUTES);
     worker.deadline = deadline_in(minutes);
-    worker.env.extend(
-        worker.contexts().evaluate(&assignment.frame.plan.workflow.env)?.unwrap_or_default(),
-    );
-    worker.env.extend(worker.contexts().evaluate(&job.env)?.unwrap_or_default());
-    let defaults = [
-        worker.contexts().evaluate(&job.defaults)?,
-        worker.contexts().evaluate(&assignment.frame.plan.workflow.defaults)?,
-    ];
-    worker.defaults = RunDefaults {
-        shell: defaults.iter().flatten().find_map(|found| found.shell.clone()),
-        working_directory: defaults
-            .iter()
-            .flatten()
-            .find_map(|found| found.working_directory.clone()),
-    };
+    configure(&mut worker, job)?;
 
     let conclusion = worker.run_job(&job.steps).await?;
     if worker.is_overdue() {
@@ -227,19 +215,39 @@ async fn take_up(
     } else if conclusion == Conclusion::Cancelled {
         explain_stop(Trouble::Cancelled);
     }
+    Ok(Outcome { conclusion, outputs: complete(&worker, job)? })
+}
+
+/// Gives the job its `env` and `defaults`, over those of its workflow.
+fn configure(worker: &mut Worker, job: &StepsJob) -> Result<()> {
+    let workflow = &worker.assignment.frame.plan.workflow;
+    worker.env.extend(worker.contexts().evaluate(&workflow.env)?.unwrap_or_default());
+    worker.env.extend(worker.contexts().evaluate(&job.env)?.unwrap_or_default());
+    let own = worker.contexts().evaluate(&job.defaults)?.unwrap_or_default();
+    let inherited = worker.contexts().evaluate(&workflow.defaults)?.unwrap_or_default();
+    worker.defaults = RunDefaults {
+        shell: own.shell.or(inherited.shell),
+        working_directory: own.working_directory.or(inherited.working_directory),
+    };
+    Ok(())
+}
+
+/// The step "Complete job", which gives the job's outputs.
+fn complete(worker: &Worker, job: &StepsJob) -> Result<Strings> {
+    let log = &worker.log;
     log.begin_step("Complete job");
-    let outputs = worker.contexts().evaluate(&job.outputs)?.unwrap_or_default();
-    let outputs = without_secrets(&log, outputs);
+    let outputs =
+        without_secrets(log, worker.contexts().evaluate(&job.outputs)?.unwrap_or_default());
     if let Some(url) = worker.contexts().evaluate(&job.environment_url)? {
         if log.masked(&url) == url {
-            run.report(|tx, repo| tx.set_environment_url(repo, log.job, url));
+            log.run.report(|tx, repo| tx.set_environment_url(repo, log.job, url));
         } else {
             log.warn("Skip setting environment url as it may contain secret.");
         }
     }
     log.line("Cleaning up orphan processes");
     log.end_step(Conclusion::Success);
-    Ok(Outcome { conclusion, outputs })
+    Ok(outputs)
 }
 
 /// Begins the step "Set up job".
@@ -285,44 +293,6 @@ fn start<'a>(
         .extended("github", [("token", &*token.secret), ("job", &*job.id)]);
     contexts.workspace = Some(machine.workspace.clone());
     Ok(Worker::new(assignment, machine, contexts, log))
-}
-
-/// A job runs on this machine as it is. What needs another can only be stubbed, step by step.
-fn check_host(assignment: &Assignment, job: &StepsJob, entry: &NewJob) -> Result<()> {
-    let stubs = &assignment.run().runner.sim.setup().actions.steps;
-    if job.steps.iter().all(|step| steps::stub_for(stubs, step, &assignment.contexts).is_some()) {
-        return Ok(());
-    }
-    let is_set = |value: &serde_json::Value| {
-        value
-            .as_object()
-            .is_some_and(|map| !map.is_empty() && map.get("image").is_none_or(|image| image != ""))
-    };
-    let is_foreign = |label: &&String| {
-        let label = label.to_lowercase();
-        label.starts_with("windows") || (label.starts_with("macos") && !cfg!(target_os = "macos"))
-    };
-    let missing = match entry.labels.iter().find(is_foreign) {
-        Some(label) => format!("a `{label}` runner"),
-        None if assignment
-            .contexts
-            .evaluate(&job.container)
-            .map_or(true, |found| found.as_ref().is_some_and(is_set)) =>
-        {
-            "a job's `container`".into()
-        }
-        None if assignment
-            .contexts
-            .evaluate(&job.services)
-            .map_or(true, |found| found.as_ref().is_some_and(is_set)) =>
-        {
-            "a job's `services`".into()
-        }
-        None => return Ok(()),
-    };
-    Err(Trouble::Unsupported(format!(
-        "{missing}; stub each of the job's steps under `actions.steps`"
-    )))
 }
 
 fn without_secrets(log: &Log, mut outputs: Strings) -> Strings {

@@ -5,8 +5,11 @@ use std::fs;
 use ghsim_workflow::Strings;
 use ghsim_world::Stub;
 
-use super::{Invocation, Worker, machine::text};
-use crate::error::{Result, Trouble};
+use super::{Invocation, Worker};
+use crate::{
+    error::{Result, Trouble},
+    files::text,
+};
 
 /// The command line for a `shell`, with `{0}` for the script, and the script's extension.
 fn command_line(shell: Option<&str>) -> Result<(&str, &str)> {

@@ -8,7 +8,7 @@ use ghsim_world::Stub;
 use indexmap::IndexMap;
 
 use super::{
-    Assignment, Invocation, Log, Machine,
+    Assignment, Inputs, Invocation, Log, Machine,
     action::{Hook, Prepared},
     command::Said,
     deadline_in,
@@ -89,7 +89,7 @@ impl<'a> Worker<'a> {
 
     /// Ends "Set up job", and runs the `pre` steps, the job's own and the `post` steps.
     pub(super) async fn run_job(&mut self, steps: &[Step]) -> Result<Conclusion> {
-        let pres = self.prepare_actions(steps, &self.contexts())?;
+        let pres = self.prepare_actions(steps, &self.contexts(), 0)?;
         self.log.line(&format!("Complete job name: {}", self.assignment.entry.name));
         self.log.end_step(Conclusion::Success);
         for pre in pres {
@@ -197,6 +197,10 @@ impl<'a> Worker<'a> {
         let (contexts, setup) =
             (&invocation.contexts, self.assignment.frame.run.runner.sim.setup());
         match (&step.kind, stub_for(&setup.actions.steps, step, contexts)) {
+            (StepKind::Uses { with, .. }, Some(stub)) => {
+                let given = Inputs(contexts.evaluate(with)?.unwrap_or_default());
+                self.run_stub(stub, &given.added_to(&invocation)).await?;
+            }
             (_, Some(stub)) => drop(self.run_stub(stub, &invocation).await?),
             (StepKind::Run { script, shell, working_directory }, _) if !step.background => {
                 // A job's defaults do not reach into a composite action.

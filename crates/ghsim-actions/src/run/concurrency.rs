@@ -18,8 +18,8 @@ pub(crate) struct Groups {
     lobby: Lobby,
 }
 
-/// A membership, which ends on drop.
-pub(crate) struct Place {
+/// It ends on drop.
+pub(crate) struct Membership {
     groups: Groups,
     key: Key,
     member: Arc<Stop>,
@@ -43,7 +43,7 @@ impl Groups {
         repo: Id,
         concurrency: Option<Concurrency>,
         member: &Arc<Stop>,
-    ) -> Option<Place> {
+    ) -> Option<Membership> {
         let Concurrency { group, cancel_in_progress, queue } =
             concurrency.filter(|found| !found.group.is_empty())?;
         let key = (repo, group.to_lowercase());
@@ -62,11 +62,11 @@ impl Groups {
         }
         members.push(member.clone());
         self.lobby.wake();
-        Some(Place { groups: self.clone(), key, member: member.clone() })
+        Some(Membership { groups: self.clone(), key, member: member.clone() })
     }
 }
 
-impl Place {
+impl Membership {
     pub(crate) fn is_first(&self) -> bool {
         let groups = self.groups.members.lock();
         let first = groups.get(&self.key).and_then(|members| members.first());
@@ -83,7 +83,7 @@ impl Place {
     }
 }
 
-impl Drop for Place {
+impl Drop for Membership {
     fn drop(&mut self) {
         self.groups.members.lock().retain(|_, members| {
             members.retain(|other| !Arc::ptr_eq(other, &self.member));

@@ -39,6 +39,13 @@ pub(crate) struct Outcome {
     pub outputs: Strings,
 }
 
+/// How a workflow ended.
+pub(super) struct Finished {
+    pub conclusion: Conclusion,
+    /// The context that the outputs of a called one read.
+    jobs: Value,
+}
+
 struct Ended {
     outcome: Outcome,
     /// Of the job and all that it needs, however indirectly.
@@ -101,7 +108,7 @@ impl Outcome {
 }
 
 /// Boxed, since a job may call a workflow in turn.
-pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Outcome> + Send>> {
+pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Finished> + Send>> {
     Box::pin(async move {
         let mut waiting: Vec<_> = frame.plan.workflow.jobs.iter().collect();
         let (mut ended, mut running) =
@@ -127,15 +134,8 @@ pub(super) fn run_workflow(frame: Arc<Frame>) -> Pin<Box<dyn Future<Output = Out
         } else if ended.len() < frame.plan.workflow.jobs.len() {
             conclusion = frame.internal_error().conclusion;
         }
-        let contexts = frame.contexts.clone().with(
-            "jobs",
-            ended.iter().map(|(id, job)| (id.clone(), job.outcome.context())).collect::<Value>(),
-        );
-        let outputs =
-            frame.plan.workflow.callable().into_iter().flat_map(|callable| &callable.outputs);
-        let outputs = outputs
-            .map(|(name, value)| (name.clone(), value.evaluate(&contexts).unwrap_or_default()));
-        Outcome { conclusion, outputs: outputs.collect() }
+        let jobs = ended.iter().map(|(id, job)| (id.clone(), job.outcome.context())).collect();
+        Finished { conclusion, jobs }
     })
 }
 
@@ -256,13 +256,17 @@ async fn call_workflow(assignment: &Assignment, call: &Call, plan: &Arc<Plan>) -
         stop = stop.child();
     }
     let caller = Some(entry.clone());
-    Ok(run_workflow(Arc::new(Frame {
+    let called = Frame {
         run: run.clone(),
         plan: plan.clone(),
         secrets,
-        contexts: inner,
+        contexts: inner.clone(),
         stop,
         caller,
-    }))
-    .await)
+    };
+    let Finished { conclusion, jobs } = run_workflow(Arc::new(called)).await;
+    let contexts = inner.with("jobs", jobs);
+    let outputs = plan.workflow.callable().into_iter().flat_map(|callable| &callable.outputs);
+    let outputs = outputs.map(|(name, value)| Ok((name.clone(), value.evaluate(&contexts)?)));
+    Ok(Outcome { conclusion, outputs: outputs.collect::<Result<_>>()? })
 }

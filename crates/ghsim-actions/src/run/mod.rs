@@ -17,7 +17,7 @@ use ghsim_workflow::Value;
 
 use self::plan::Plan;
 pub(crate) use self::{
-    concurrency::{Groups, Place},
+    concurrency::{Groups, Membership},
     graph::{Frame, Outcome},
     idle::Lobby,
     secrets::Secrets,
@@ -122,7 +122,7 @@ impl Run {
         let _ = self.act(act);
     }
 
-    fn prepare(self: &Arc<Self>) -> Result<(Arc<Frame>, Option<Place>)> {
+    fn prepare(self: &Arc<Self>) -> Result<(Arc<Frame>, Option<Membership>)> {
         let plan = Plan::of_run(self)?;
         let contexts = Contexts::default()
             .with("github", github::context(self)?)
@@ -153,7 +153,7 @@ impl Run {
         Ok(plan.workflow.dispatch_inputs(&given).map_err(Trouble::failed)?.context)
     }
 
-    async fn wait_for_turn(&self, place: Option<&Place>) -> bool {
+    async fn wait_for_turn(&self, place: Option<&Membership>) -> bool {
         let Some(place) = place.filter(|place| !place.is_first()) else { return true };
         self.report(|tx, repo| tx.hold_run(repo, self.record.id, Progress::Pending));
         let has_turn = place.turn().await;

@@ -16,6 +16,8 @@ use crate::{
 
 /// The caller counts as one.
 const MAX_LEVELS: usize = 10;
+/// Ten levels of ten jobs that each call the next would be a billion.
+const MAX_CALLS: usize = 1000;
 
 pub(crate) struct Plan {
     pub workflow: Workflow,
@@ -39,7 +41,7 @@ impl Plan {
         let source = Source::Commit { repo: run.repo, sha: run.record.git_sha };
         let setting = run.world.repo(run.repo)?.settings.actions_default_permissions;
         let may_write = setting == DefaultPermissions::Write && !run.is_dependabots();
-        Self::load(run, &source, &run.path, default_permissions(may_write), Vec::new())
+        Self::load(run, &source, &run.path, default_permissions(may_write), Vec::new(), &mut 0)
     }
 
     pub(crate) fn permissions_of<'a>(&'a self, job: &'a Job) -> &'a Permissions {
@@ -52,6 +54,7 @@ impl Plan {
         path: &str,
         default_permissions: Permissions,
         resolutions: Vec<Resolution>,
+        calls: &mut usize,
     ) -> Result<Arc<Self>> {
         let text = source.read(&run.world, path).ok_or_else(|| {
             Trouble::Failed(format!(
@@ -68,14 +71,26 @@ impl Plan {
         };
         for job in &plan.workflow.jobs {
             if let JobKind::Call(call) = &job.kind {
-                let callee = plan.load_callee(run, source, job, call)?;
+                let callee = plan.load_callee(run, source, job, call, calls)?;
                 plan.callees.insert(job.id.clone(), callee);
             }
         }
         Ok(Arc::new(plan))
     }
 
-    fn load_callee(&self, run: &Run, here: &Source, job: &Job, call: &Call) -> Result<Callee> {
+    fn load_callee(
+        &self,
+        run: &Run,
+        here: &Source,
+        job: &Job,
+        call: &Call,
+        calls: &mut usize,
+    ) -> Result<Callee> {
+        *calls += 1;
+        if *calls > MAX_CALLS {
+            let what = format!("a run with more than {MAX_CALLS} jobs that call workflows");
+            return Err(Trouble::Unsupported(what));
+        }
         let refusal = |why: String| {
             Trouble::Failed(format!(
                 "Invalid workflow file: {}#L{}\n{why}",
@@ -105,6 +120,7 @@ impl Plan {
             &path,
             allowed.clone(),
             [self.resolutions.clone(), vec![resolution]].concat(),
+            calls,
         )?;
         callee.workflow.check_call(call).map_err(|error| invalid(&self.path, error))?;
         if let Some(why) = callee.excess_over(allowed) {

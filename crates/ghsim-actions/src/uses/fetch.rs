@@ -72,7 +72,7 @@ impl Fetch {
             let is_wanted = self.builtins
                 || asked.contains(&uses)
                 || lock.actions.contains_key(&key)
-                || Builtin::named(&name, path).is_none();
+                || Builtin::named(&name, path, git_ref).is_none();
             let source = match (mapped(setup, &uses), world.repo_named(&name)) {
                 _ if !seen.insert(uses.clone()) => None,
                 (Some((Target::Files { source, path }, _)), _) => Some((source, path)),
@@ -139,7 +139,7 @@ fn used_by(world: &World, source: &Source, path: &str) -> Vec<Uses> {
     let (mut found, mut pending, mut seen) = (Vec::new(), vec![path.to_owned()], HashSet::new());
     while let Some(path) = pending.pop() {
         let workflow = source.read(world, &path).and_then(|text| Workflow::parse(&text).ok());
-        let manifest = ["action.yml", "action.yaml"]
+        let manifest = Action::FILE_NAMES
             .iter()
             .find_map(|name| source.read(world, format!("{path}/{name}").trim_start_matches('/')));
         let mut used =

@@ -65,18 +65,14 @@ pub(crate) fn resolve(run: &Run, uses: &Uses, here: Source) -> Result<(Target, R
             };
             (Target::Files { source: here, path: path.clone() }, source)
         }
-        (None, Uses::Docker(_)) => {
-            return Err(Trouble::Unsupported(format!(
-                "the Docker action `{uses}`; stub it under `actions.uses`"
-            )));
-        }
+        (None, Uses::Docker(_)) => return Err(Trouble::needs_docker(uses)),
         (None, Uses::Repository { owner, repo, path, git_ref }) => {
             let name = format!("{owner}/{repo}");
             let found = match in_world(run, &name, git_ref)? {
                 Some(found) => Some(found),
                 None => Lock::beside(setup)?.find(&name, git_ref)?,
             };
-            match (found, Builtin::named(&name, path)) {
+            match (found, Builtin::named(&name, path, git_ref)) {
                 (Some((source, sha)), _) => {
                     (Target::Files { source, path: path.clone() }, format!("commit {sha}"))
                 }

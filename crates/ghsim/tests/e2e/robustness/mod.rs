@@ -3,7 +3,9 @@
 mod formats;
 mod generated;
 mod limits;
+mod links;
 mod panics;
+mod passed_on;
 mod races;
 mod strings;
 mod values;

@@ -211,3 +211,40 @@ fn the_toolkits_artifact_and_cache_clients_work_in_a_job() {
     ran("jobs: {a: {runs-on: x, steps: [{uses: acme/store@v1}]}}", json!({}), mapping)
         .ended("success", &["round trip kept key-1 kept"]);
 }
+
+#[test]
+fn an_output_of_a_called_workflow_that_cannot_be_evaluated_fails_the_run() {
+    let called = r#"
+on: {workflow_call: {outputs: {o: {value: "${{ fromJSON(jobs.a.outputs.none) }}"}}}}
+jobs: {a: {runs-on: x, steps: [{run: "true"}]}}"#;
+    let repo = json!({"files": {".github/workflows/called.yml": called}});
+    let hub = ran("jobs: {call: {uses: ./.github/workflows/called.yml}}", repo, json!({}));
+    assert_eq!(hub.conclusions(), json!({"call / a": "success", "call": "failure"}));
+    assert_eq!(hub.outline(), ["main issues failure"]);
+}
+
+#[test]
+fn workflows_that_call_each_other_too_often_block() {
+    let calls = |level: u8| -> String {
+        let job = |n| format!("j{n}: {{uses: ./.github/workflows/{level}.yml}},");
+        format!("jobs: {{{}}}", (0..10).map(job).collect::<String>())
+    };
+    let mut files = json!({".github/workflows/8.yml": one_step("workflow_call", "true")});
+    for level in 1..8 {
+        let text = format!("on: workflow_call\n{}", calls(level + 1));
+        files[format!(".github/workflows/{level}.yml")] = json!(text);
+    }
+    let hub =
+        ran(&format!("permissions: write-all\n{}", calls(1)), json!({"files": files}), json!({}));
+    assert_eq!(hub.outline(), ["main issues startup_failure"]);
+    assert!(hub.take_unsupported()[0].ends_with("more than 1000 jobs that call workflows"));
+}
+
+#[test]
+fn a_step_that_prints_more_than_its_log_holds_is_still_heard() {
+    let steps = r#"[
+        {id: a, run: "line=$(printf %09999d 0); for n in $(seq 4000); do echo $line; done; echo ::set-output name=last::said"},
+        {run: "test ${{ steps.a.outputs.last }} = said"}]"#;
+    let hub = ran(&format!("jobs: {{a: {{runs-on: x, steps: {steps}}}}}"), json!({}), json!({}));
+    assert_eq!(hub.outline(), ["main issues success"]);
+}

@@ -98,3 +98,46 @@ fn setup_uses_the_hosts_tool_and_blocks_without_one() {
     );
     assert_eq!(hub.take_unsupported().len(), 1);
 }
+
+#[test]
+fn an_artifact_takes_what_links_lead_to_and_braces_match_nothing() {
+    let hub = ran(
+        r#"
+jobs:
+  a:
+    runs-on: x
+    steps:
+      - run: mkdir -p out store && echo x >store/a.js && ln -s ../store out/lib && ln -s . out/loop && ln -s gone out/broken
+      - {uses: actions/upload-artifact@v4, with: {name: dist, path: out}}
+      - {uses: actions/download-artifact@v4, with: {name: dist, path: in}}
+      - run: echo "found [$(find in ! -type d)] hashed [${{ hashFiles('**/*.{js,ts}') }}]"
+      - run: test ${{ hashFiles('store/*.js') }} = $(openssl dgst -sha256 -binary store/a.js | openssl dgst -sha256 -r | cut -c-64)
+"#,
+        json!({}),
+        json!({}),
+    );
+    hub.ended("success", &["found [in/lib/a.js] hashed []"]);
+}
+
+#[test]
+fn artifacts_are_chosen_and_placed_as_each_version_of_the_action_does() {
+    let hub = ran(
+        r#"
+jobs:
+  a:
+    runs-on: x
+    steps:
+      - run: echo x >file
+      - {uses: actions/upload-artifact@v4, with: {name: dist, path: file}}
+      - {uses: actions/upload-artifact@v4, with: {name: logs, path: file}}
+      - {uses: actions/download-artifact@v4, with: {pattern: "!log*", path: in/four}}
+      - {uses: actions/download-artifact@v5, with: {pattern: "!log*", path: in/five}}
+      - run: echo found $(find in -type f | sort).
+      - {uses: actions/download-artifact@v5, with: {artifact-ids: 1}}
+"#,
+        json!({}),
+        json!({}),
+    );
+    let none = "##[error]Unable to download artifact(s): None of the provided artifact IDs";
+    hub.ended("failure", &["found in/five/file in/four/dist/file.", none]);
+}

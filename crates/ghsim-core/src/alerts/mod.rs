@@ -71,7 +71,17 @@ pub struct Dismissal {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    IntoStaticStr,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -175,6 +185,14 @@ impl Tx {
             return Err(scanner.refusal_of_outsider());
         }
         if repo.scans_with(scanner) { Ok(()) } else { Err(scanner.refusal_while_off()) }
+    }
+
+    /// The setting, which among people only an admin may read.
+    pub fn is_scanner_on(&self, repo: &Repo, scanner: Scanner) -> Result<bool> {
+        if self.actor.app().is_none() && !self.has_role(repo, Role::Admin) {
+            return Err(Error::new(ErrorKind::Concealed, "Not Found"));
+        }
+        Ok(repo.scans_with(scanner))
     }
 
     pub fn turn_scanner(&mut self, repo: Id, scanner: Scanner, on: bool) -> Result<()> {

@@ -1,6 +1,6 @@
 //! The part of SARIF 2.1.0 that code scanning reads.
 
-use std::io::Read;
+use std::{cmp::Reverse, collections::HashMap, io::Read};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use flate2::read::GzDecoder;
@@ -12,11 +12,24 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use serde_json::Value;
 
-const MAX_UNPACKED: u64 = 256 << 20;
+use crate::excess_in;
+
+const MAX_UNPACKED: usize = 256 << 20;
 const MAX_RUNS: usize = 20;
 const MAX_RESULTS: usize = 25_000;
+const MAX_RULES: usize = 25_000;
+const MAX_EXTENSIONS: usize = 100;
+const MAX_LOCATIONS: usize = 1000;
+const MAX_TAGS: usize = 20;
 const KEPT_RESULTS: usize = 5000;
 const KEPT_TAGS: usize = 10;
+
+/// A result, and the description of its rule or null.
+#[derive(Clone, Copy)]
+struct Reported<'s> {
+    result: &'s Value,
+    rule: &'s Value,
+}
 
 /// From gzip in base64.
 pub(super) fn decode(packed: &str) -> ghsim_core::Result<Value> {
@@ -27,9 +40,15 @@ pub(super) fn decode(packed: &str) -> ghsim_core::Result<Value> {
         .map_err(|_| refusal("Could not decode SARIF content. Expected Base64 encoding."))?;
     let mut bytes = Vec::new();
     GzDecoder::new(&*zipped)
-        .take(MAX_UNPACKED)
+        .take(MAX_UNPACKED as u64 + 1)
         .read_to_end(&mut bytes)
         .map_err(|_| refusal("Could not decompress SARIF content. Expected gzip compression."))?;
+    if bytes.len() > MAX_UNPACKED {
+        let most = MAX_UNPACKED >> 20;
+        return Err(Error::unsupported(format_args!("a SARIF file of more than {most} MiB")));
+    } else if let Some(excess) = excess_in(&bytes) {
+        return Err(Error::unsupported(format_args!("a SARIF file that is {excess}")));
+    }
     serde_json::from_slice(&bytes)
         .map_err(|error| refusal(&format!("Invalid SARIF document: {error}")))
 }
@@ -41,12 +60,7 @@ pub(super) fn runs(
     tool_name: &str,
 ) -> Result<Vec<NewAnalysis>, String> {
     let runs = log["runs"].as_array().ok_or("Invalid SARIF document: it has no runs")?;
-    if runs.len() > MAX_RUNS {
-        return Err(format!(
-            "rejecting SARIF, as there are more runs than allowed ({} > {MAX_RUNS})",
-            runs.len()
-        ));
-    }
+    at_most("runs", runs.len(), MAX_RUNS)?;
     let all: Vec<_> =
         runs.iter().map(|run| analysis(run, checkout, tool_name)).collect::<Result<_, _>>()?;
     for (place, own) in all.iter().enumerate() {
@@ -61,30 +75,21 @@ pub(super) fn runs(
 }
 
 fn analysis(run: &Value, checkout: Option<&str>, tool_name: &str) -> Result<NewAnalysis, String> {
-    let (driver, results) = (&run["tool"]["driver"], items(&run["results"]));
-    if results.len() > MAX_RESULTS {
-        let count = results.len();
-        return Err(format!(
-            "rejecting SARIF, as there are more results per run than allowed ({count} > {MAX_RESULTS})"
-        ));
-    }
-    let parts = [driver].into_iter().chain(items(&run["tool"]["extensions"]));
+    let (driver, extensions) = (&run["tool"]["driver"], items(&run["tool"]["extensions"]));
+    let parts = [driver].into_iter().chain(extensions);
     let rules: Vec<_> = parts.flat_map(|part| items(&part["rules"])).collect();
+    let results = items(&run["results"]);
+    at_most("results per run", results.len(), MAX_RESULTS)?;
+    at_most("rules per run", rules.len(), MAX_RULES)?;
+    at_most("tool extensions per run", extensions.len(), MAX_EXTENSIONS)?;
+    for rule in &rules {
+        at_most("tags per rule", items(&rule["properties"]["tags"]).len(), MAX_TAGS)?;
+    }
+    for result in results {
+        at_most("locations per result", items(&result["locations"]).len(), MAX_LOCATIONS)?;
+    }
     let checkout = checkout.or(run["invocations"][0]["workingDirectory"]["uri"].as_str());
-    let read = |result: &Value| {
-        let id = result["ruleId"].as_str().or(result["rule"]["id"].as_str());
-        let by_index = || rules.get(usize::try_from(result["ruleIndex"].as_u64()?).ok()?);
-        let described =
-            rules.iter().find(|rule| id.is_some() && rule["id"].as_str() == id).or_else(by_index);
-        let message = text(&result["message"]["text"]);
-        Ok(ScanResult {
-            rule: rule(described.copied().unwrap_or(&Value::Null), id, &result["level"]),
-            message: message.ok_or("expected a result message")?,
-            location: location(&result["locations"][0]["physicalLocation"], checkout)
-                .ok_or("locationFromSarifResult: expected a physical location")?,
-            fingerprint: text(&result["partialFingerprints"]["primaryLocationLineHash"]),
-        })
-    };
+    let results = kept(results, &rules).into_iter().map(|own| own.read(checkout));
     // What follows the last slash names the run, and not its category.
     let automation = run["automationDetails"]["id"].as_str().unwrap_or_default();
     Ok(NewAnalysis {
@@ -95,39 +100,83 @@ fn analysis(run: &Value, checkout: Option<&str>, tool_name: &str) -> Result<NewA
         },
         category: automation.rsplit_once('/').map_or("", |(category, _)| category).into(),
         rules: rules.len(),
-        results: results.iter().take(KEPT_RESULTS).map(read).collect::<Result<_, &str>>()?,
+        results: results.collect::<Result<_, _>>()?,
     })
 }
 
-fn rule(described: &Value, id: Option<&str>, level: &Value) -> Rule {
-    let id = id.or(described["id"].as_str()).unwrap_or_default();
-    let levels = [level, &described["defaultConfiguration"]["level"]];
-    let score =
-        described["properties"]["security-severity"].as_str().and_then(|own| own.parse().ok());
-    Rule {
-        id: id.into(),
-        name: described["name"].as_str().unwrap_or(id).into(),
-        level: levels
-            .into_iter()
-            .find_map(|own| RuleLevel::deserialize(own).ok())
-            .unwrap_or_default(),
-        security_severity: score.and_then(|score: f64| match score {
+fn at_most(what: &str, count: usize, most: usize) -> Result<(), String> {
+    if count > most {
+        return Err(format!(
+            "rejecting SARIF, as there are more {what} than allowed ({count} > {most})"
+        ));
+    }
+    Ok(())
+}
+
+/// Of too many results, GitHub keeps the most severe.
+fn kept<'s>(results: &'s [Value], rules: &[&'s Value]) -> Vec<Reported<'s>> {
+    let by_id: HashMap<_, _> =
+        rules.iter().rev().filter_map(|rule| Some((rule["id"].as_str()?, *rule))).collect();
+    let described = |result: &Value| {
+        let by_index = || rules.get(usize::try_from(result["ruleIndex"].as_u64()?).ok()?).copied();
+        rule_id(result).and_then(|id| by_id.get(id).copied()).or_else(by_index)
+    };
+    let reported = |result| Reported { result, rule: described(result).unwrap_or(&Value::Null) };
+    let mut all: Vec<_> = results.iter().map(reported).collect();
+    if all.len() > KEPT_RESULTS {
+        all.sort_by_cached_key(|own| Reverse((own.security_severity(), own.level())));
+        all.truncate(KEPT_RESULTS);
+    }
+    all
+}
+
+impl Reported<'_> {
+    fn read(self, checkout: Option<&str>) -> Result<ScanResult, &'static str> {
+        let result = self.result;
+        Ok(ScanResult {
+            rule: self.read_rule(),
+            message: text(&result["message"]["text"]).ok_or("expected a result message")?,
+            location: location(&result["locations"][0]["physicalLocation"], checkout)
+                .ok_or("locationFromSarifResult: expected a physical location")?,
+            fingerprint: text(&result["partialFingerprints"]["primaryLocationLineHash"]),
+        })
+    }
+
+    fn read_rule(self) -> Rule {
+        let rule = self.rule;
+        let id = rule_id(self.result).or(rule["id"].as_str()).unwrap_or_default();
+        let tags = items(&rule["properties"]["tags"]).iter().filter_map(text);
+        Rule {
+            id: id.into(),
+            name: rule["name"].as_str().unwrap_or(id).into(),
+            level: self.level(),
+            security_severity: self.security_severity(),
+            description: text(&rule["shortDescription"]["text"]).unwrap_or_default(),
+            full_description: text(&rule["fullDescription"]["text"]).unwrap_or_default(),
+            tags: tags.take(KEPT_TAGS).collect(),
+            help: text(&rule["help"]["markdown"]).or(text(&rule["help"]["text"])),
+            help_uri: text(&rule["helpUri"]),
+        }
+    }
+
+    fn level(self) -> RuleLevel {
+        let levels = [&self.result["level"], &self.rule["defaultConfiguration"]["level"]];
+        levels.into_iter().find_map(|own| RuleLevel::deserialize(own).ok()).unwrap_or_default()
+    }
+
+    fn security_severity(self) -> Option<Severity> {
+        match self.rule["properties"]["security-severity"].as_str()?.parse::<f64>().ok()? {
             9.0.. => Some(Severity::Critical),
             7.0.. => Some(Severity::High),
             4.0.. => Some(Severity::Medium),
             0.1.. => Some(Severity::Low),
             _ => None,
-        }),
-        description: text(&described["shortDescription"]["text"]).unwrap_or_default(),
-        full_description: text(&described["fullDescription"]["text"]).unwrap_or_default(),
-        tags: items(&described["properties"]["tags"])
-            .iter()
-            .filter_map(text)
-            .take(KEPT_TAGS)
-            .collect(),
-        help: text(&described["help"]["markdown"]).or(text(&described["help"]["text"])),
-        help_uri: text(&described["helpUri"]),
+        }
     }
+}
+
+fn rule_id(result: &Value) -> Option<&str> {
+    result["ruleId"].as_str().or(result["rule"]["id"].as_str())
 }
 
 fn location(physical: &Value, checkout: Option<&str>) -> Option<Location> {

@@ -86,6 +86,24 @@ fn a_bad_upload_is_refused_or_fails() {
 }
 
 #[test]
+fn an_upload_is_held_to_githubs_limits() {
+    let hub = scanned("");
+    let mut tagged = sarif(&["a"]);
+    tagged["runs"][0]["tool"]["driver"]["rules"][0]["properties"]["tags"] = json!(vec!["tag"; 21]);
+    let receipt = upload(&hub, "main", &tagged).json();
+    let why = "rejecting SARIF, as there are more tags per rule than allowed (21 > 20)";
+    hub.get(receipt["url"].as_str().unwrap()).is(200, json!({"errors": [why]}));
+
+    // Only the last has a rule with a security severity.
+    let mut crowded = sarif(&["a"; 5001]);
+    for result in &mut crowded["runs"][0]["results"].as_array_mut().unwrap()[..5000] {
+        result["ruleId"] = json!("style");
+    }
+    upload(&hub, "main", &crowded).ok();
+    hub.get(&format!("{ALERTS}?severity=high")).is(200, json!([{"rule": {"id": "xss"}}]));
+}
+
+#[test]
 fn writers_list_dismiss_and_reopen_alerts() {
     let hub = scanned(
         "alerts:

@@ -1,6 +1,6 @@
 //! Dependabot alerts, and the review of changed dependencies.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BTreeSet};
 
 use ghsim_git::{Entry, Objects, Oid};
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use super::{Alert, AlertAction, Dependency, Scanner, Severity, manifests, next_n
 use crate::{
     Change, Error, ErrorKind, Id, Number, Result, Time, Tx, World,
     repos::{RefChange, Repo},
+    search::{sign_admits, split_sign},
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,6 +47,9 @@ pub struct Advisory {
     Debug,
     Default,
     PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
     Serialize,
     Deserialize,
     schemars::JsonSchema,
@@ -75,6 +79,9 @@ pub enum Ecosystem {
     Debug,
     Default,
     PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
     Serialize,
     Deserialize,
     schemars::JsonSchema,
@@ -108,16 +115,11 @@ impl DependabotAlert {
 }
 
 impl Advisory {
-    pub fn affects(&self, dependency: &Dependency) -> bool {
+    fn affects(&self, dependency: &Dependency) -> bool {
         let is_within = |bound: &str| {
-            let bound = bound.trim();
-            let (sign, version) = bound.split_at(bound.find(|c| !"<>=".contains(c)).unwrap_or(0));
-            match compare_versions(&dependency.version, version) {
-                Some(Ordering::Less) => sign.contains('<'),
-                Some(Ordering::Equal) => sign.contains('=') || sign.is_empty(),
-                Some(Ordering::Greater) => sign.contains('>'),
-                None => false,
-            }
+            let (sign, version) = split_sign(bound.trim());
+            compare_versions(&dependency.version, version)
+                .is_some_and(|order| sign_admits(sign, order))
         };
         self.ecosystem == dependency.ecosystem
             && self.package.eq_ignore_ascii_case(&dependency.name)
@@ -141,12 +143,21 @@ fn compare_versions(left: &str, right: &str) -> Option<Ordering> {
 impl World {
     /// All that a world knows of advisories is in its alerts.
     pub fn advisories_on<'w>(&'w self, dependency: &Dependency) -> Vec<&'w Advisory> {
-        let alerts = self.repos.all().flat_map(|repo| repo.alerts.dependabot.values());
+        let alerts = self.dependabot_alerts();
         let mut found: Vec<_> =
             alerts.map(|own| &own.advisory).filter(|own| own.affects(dependency)).collect();
         found.sort_by_key(|advisory| &advisory.ghsa);
         found.dedup_by_key(|advisory| &advisory.ghsa);
         found
+    }
+
+    /// The first alert of this advisory.
+    pub fn alert_of_advisory(&self, ghsa: &str) -> Option<&DependabotAlert> {
+        self.dependabot_alerts().find(|own| own.advisory.ghsa == ghsa)
+    }
+
+    fn dependabot_alerts(&self) -> impl Iterator<Item = &DependabotAlert> {
+        self.repos.all().flat_map(|repo| repo.alerts.dependabot.values())
     }
 
     /// The version at fault in the default branch, if its manifest can be read.
@@ -214,6 +225,7 @@ impl Tx {
             };
             let (old, new) = (read(file.old)?, read(file.new)?);
             for (added, own, other) in [(true, &new, &old), (false, &old, &new)] {
+                let other = BTreeSet::from_iter(other);
                 let differing = own.iter().filter(|dependency| !other.contains(dependency));
                 changes.extend(differing.cloned().map(|dependency| DependencyChange {
                     added,

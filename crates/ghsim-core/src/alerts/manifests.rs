@@ -10,7 +10,7 @@ const UNREAD: &str = "Cargo.toml Gemfile Gemfile.lock .gemspec Package.resolved 
     composer.json composer.lock .csproj .fsproj .nuspec .vbproj .vcxproj packages.config pnpm-lock.yaml \
     poetry.lock pom.xml pubspec.lock pubspec.yaml pyproject.toml setup.py yarn.lock";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Dependency {
     pub ecosystem: Ecosystem,
     pub name: String,

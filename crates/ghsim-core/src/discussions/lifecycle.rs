@@ -4,12 +4,10 @@ use super::{Category, Discussion, DiscussionAction, DiscussionChange, Format, Re
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::Role,
+    issues::{check_body_length, checked_title},
     lag::Work,
-    posts::{self, MAX_BODY},
     repos::Repo,
 };
-
-const MAX_TITLE: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewDiscussion {
@@ -35,8 +33,7 @@ impl Tx {
             return Err(Error::invalid("Discussions are disabled for this repository"));
         }
         self.require_category(repo, new.category)?;
-        let title = new.title.trim().to_owned();
-        check_title(&title)?;
+        let title = checked_title(&new.title)?;
         check_body(&new.body)?;
 
         let post = self.new_post(new.body)?;
@@ -72,11 +69,10 @@ impl Tx {
     ) -> Result<()> {
         let before = self.discussion(repo, number)?.clone();
         self.require_on_discussion_post(repo, before.post.id, Role::Triage)?;
-        let title = edit.title.map(|title| title.trim().to_owned());
+        let title = edit.title.as_deref().map(checked_title).transpose()?;
         let title = title.filter(|title| *title != before.title);
         let body = edit.body.filter(|body| *body != before.post.body);
         if title.is_some() || body.is_some() {
-            title.as_deref().map_or(Ok(()), check_title)?;
             body.as_deref().map_or(Ok(()), check_body)?;
             let stamp = self.stamp()?;
             let discussion = self.discussion_mut(repo, number)?;
@@ -152,20 +148,9 @@ impl Tx {
     }
 }
 
-fn check_title(title: &str) -> Result<()> {
-    match title.chars().count() {
-        0 => Err(Error::invalid("Title can't be blank")),
-        1..=MAX_TITLE => Ok(()),
-        _ => Err(Error::invalid(format!("Title is too long (maximum is {MAX_TITLE} characters)"))),
-    }
-}
-
 pub(super) fn check_body(body: &str) -> Result<()> {
     if body.trim().is_empty() {
-        Err(Error::invalid("Body can't be blank"))
-    } else if posts::is_too_long(body) {
-        Err(Error::invalid(format!("Body is too long (maximum is {MAX_BODY} characters)")))
-    } else {
-        Ok(())
+        return Err(Error::invalid("Body can't be blank"));
     }
+    check_body_length(body)
 }

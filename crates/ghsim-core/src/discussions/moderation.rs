@@ -4,7 +4,7 @@ use super::DiscussionAction;
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::Role,
-    issues::{Lock, Pin},
+    issues::{Choice, Lock, Pin},
     posts::Classifier,
 };
 
@@ -30,6 +30,23 @@ impl Tx {
             _ => return Ok(()),
         };
         self.emit_discussion(repo, number, action)
+    }
+
+    pub fn choose_discussion_labels(
+        &mut self,
+        repo: Id,
+        number: Number,
+        names: &[Choice<String>],
+    ) -> Result<()> {
+        self.require_on_discussions(repo, Role::Triage)?;
+        for Choice { value: name, intent } in names {
+            if intent.suggest {
+                return Err(Error::invalid("Suggestions are not supported for discussions"));
+            }
+            let label = self.world.repo(repo)?.label_named(name).ok_or_else(Error::not_found)?.id;
+            self.label_discussion(repo, number, label, true)?;
+        }
+        Ok(())
     }
 
     pub fn clear_discussion_labels(&mut self, repo: Id, number: Number) -> Result<()> {

@@ -44,7 +44,7 @@ impl Tx {
     }
 
     /// Takes back the actor's own reaction, if there is one.
-    pub fn unreact_in_discussion(
+    pub(crate) fn unreact_in_discussion(
         &mut self,
         repo: Id,
         post: Id,

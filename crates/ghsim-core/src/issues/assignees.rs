@@ -80,6 +80,15 @@ impl Tx {
         Ok(())
     }
 
+    /// Passes in silence over an actor who may not assign.
+    pub fn try_removing_assignees(&mut self, repo: Id, number: Number, users: &[Id]) -> Result<()> {
+        self.require_on_issue(repo, number, Role::Read)?;
+        if !self.may_on_issue(repo, number, Role::Triage) {
+            return Ok(());
+        }
+        self.remove_assignees(repo, number, users)
+    }
+
     pub fn set_assignees(&mut self, repo: Id, number: Number, users: &[Choice<Id>]) -> Result<()> {
         let mut dropped = self.issue(repo, number)?.assignees.clone();
         dropped.retain(|assignee| users.iter().all(|user| user.value != *assignee));

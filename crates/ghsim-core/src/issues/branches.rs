@@ -23,7 +23,7 @@ impl Tx {
         let repos = self.world.repos.all().filter(|repo| self.can_see(repo));
         let all =
             repos.flat_map(|repo| repo.issues.branches.iter().map(move |branch| (repo, branch)));
-        all.filter(move |(_, branch)| branch.issue == issue)
+        all.filter(move |(_, branch)| self.world.whereabouts(branch.issue) == Some(issue))
     }
 
     /// Creates the branch in `repo`. Without a name it is named after the issue.
@@ -54,6 +54,7 @@ impl Tx {
     pub fn unlink_branch(&mut self, repo: Id, id: Id) -> Result<IssueRef> {
         let found = self.take_branch(repo, |branch| branch.id == id)?;
         let LinkedBranch { name, issue, .. } = found.ok_or_else(Error::not_found)?;
+        let issue = self.world.whereabouts(issue).ok_or_else(Error::not_found)?;
         self.require_on_issue(issue.repo, issue.number, Role::Write)?;
         self.emit_issue(
             issue.repo,
@@ -69,8 +70,7 @@ impl Tx {
             return Ok(());
         };
         let link = self.take_branch(head.repo, |branch| branch.name == head.branch)?;
-        let found = link.and_then(|link| self.world.issue_at(link.issue));
-        let Some(issue) = found.map(|(repo, issue)| IssueRef::of(repo, issue)) else {
+        let Some(issue) = link.and_then(|link| self.world.whereabouts(link.issue)) else {
             return Ok(());
         };
         self.record_quietly(issue, self.me()?, Happening::Connected { other: at })?;

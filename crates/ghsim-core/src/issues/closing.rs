@@ -81,14 +81,14 @@ impl Tx {
 
     pub fn unmark_duplicate(&mut self, at: IssueRef, canonical: IssueRef) -> Result<()> {
         self.require_on_issue(at.repo, at.number, Role::Triage)?;
-        if self.issue(at.repo, at.number)?.duplicate_of != Some(canonical) {
+        if !self.is_duplicate_of(at, canonical)? {
             return Ok(());
         }
         self.store_duplicate(at, canonical, false)
     }
 
     pub(super) fn mark_duplicate(&mut self, at: IssueRef, canonical: IssueRef) -> Result<()> {
-        if self.issue(at.repo, at.number)?.duplicate_of == Some(canonical) {
+        if self.is_duplicate_of(at, canonical)? {
             return Ok(());
         }
         self.store_duplicate(at, canonical, true)
@@ -121,6 +121,11 @@ impl Tx {
         let happening = Happening::Closed { reason, closer, duplicate_of: closing.duplicate_of };
         self.record_with(repo, number, happening, &closing.intent)?;
         self.emit_issue(repo, number, IssueAction::Closed)
+    }
+
+    fn is_duplicate_of(&self, at: IssueRef, canonical: IssueRef) -> Result<bool> {
+        let marked = self.issue(at.repo, at.number)?.duplicate_of;
+        Ok(marked.and_then(|other| self.world.whereabouts(other)) == Some(canonical))
     }
 
     fn store_duplicate(&mut self, at: IssueRef, canonical: IssueRef, marked: bool) -> Result<()> {

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Closed, Happening, Issue, IssueAction, IssueRef, Proposal};
@@ -52,6 +54,12 @@ pub enum LabelChange {
 }
 
 impl Label {
+    fn new(id: Id, now: Time, values: LabelEdit) -> Self {
+        let (name, color) = (String::new(), "ededed".into());
+        Self { id, name, color, description: None, created: now, updated: now, archived: None }
+            .edited(values)
+    }
+
     pub fn is_default(&self) -> bool {
         DEFAULT_LABELS.iter().any(|(name, ..)| *name == self.name)
     }
@@ -87,6 +95,15 @@ impl Repo {
         self.issues.labels.values().find(|label| folded(&label.name).eq(folded(name)))
     }
 
+    /// How many issues and pull requests bear each label that is in use.
+    pub fn label_counts(&self) -> BTreeMap<Id, usize> {
+        let mut counts = BTreeMap::new();
+        for label in self.issues.by_number.values().flat_map(|issue| &issue.labels) {
+            *counts.entry(*label).or_default() += 1;
+        }
+        counts
+    }
+
     /// In the order in which the labels were made, as GitHub lists them.
     pub fn labels_on<'a>(&'a self, issue: &'a Issue) -> impl Iterator<Item = &'a Label> {
         issue.labels.iter().filter_map(|id| self.issues.labels.get(id))
@@ -97,17 +114,8 @@ impl Repo {
 impl Tx {
     pub fn create_label(&mut self, repo: Id, values: LabelEdit) -> Result<Id> {
         self.require_on_tracker(repo)?;
-        let (id, now) = (self.world.new_id(), self.now);
-        let blank = Label {
-            id,
-            name: String::new(),
-            color: "ededed".into(),
-            description: None,
-            created: now,
-            updated: now,
-            archived: None,
-        };
-        let label = blank.edited(values);
+        let id = self.world.new_id();
+        let label = Label::new(id, self.now, values);
         self.store_label(repo, &label)?;
         self.emit(repo, LabelChange::Created(label))?;
         Ok(id)
@@ -115,12 +123,10 @@ impl Tx {
 
     pub fn create_default_labels(&mut self, repo: Id) -> Result<()> {
         for (name, color, description) in DEFAULT_LABELS {
-            let (id, name, color, now) = (self.world.new_id(), name.into(), color.into(), self.now);
-            let description = Some(description.into());
-            self.store_label(
-                repo,
-                &Label { id, name, color, description, created: now, updated: now, archived: None },
-            )?;
+            let [name, color, description] = [name, color, description].map(|own| Some(own.into()));
+            let label =
+                Label::new(self.world.new_id(), self.now, LabelEdit { name, color, description });
+            self.store_label(repo, &label)?;
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! Opening and editing.
 
-use super::{Choice, Closing, FieldChoice, Happening, Issue, IssueAction, IssueRef, Issues};
+use super::{
+    Choice, Closing, FieldChoice, Happening, Issue, IssueAction, IssueRef, Issues, text::MAX_TITLE,
+};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::{Permission, Role},
     posts::{self, MAX_BODY},
 };
-
-const MAX_TITLE: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewIssue {
@@ -21,6 +21,14 @@ pub struct NewIssue {
     pub issue_type: Option<String>,
     pub fields: Vec<FieldChoice>,
     pub parent: Option<IssueRef>,
+    pub preset: Preset,
+}
+
+/// What a template gives to an issue, whatever the role of who opens it.
+#[derive(Clone, Debug, Default)]
+pub struct Preset {
+    pub labels: Vec<String>,
+    pub assignees: Vec<Id>,
 }
 
 /// What is `None` stays as it is.
@@ -79,6 +87,9 @@ impl Tx {
             actions.extend(self.attach_milestone(repo, number, new.milestone)?);
             actions.extend(self.attach_type(repo, number, &Choice::plain(new.issue_type))?);
         }
+        let Preset { labels, assignees } = &new.preset;
+        actions.extend(self.attach_labels(repo, number, &Choice::all_plain(labels))?);
+        actions.extend(self.attach_assignees(repo, number, &Choice::all_plain(assignees))?);
         self.emit_issue_all(repo, number, actions)?;
         self.try_issue_fields(IssueRef { repo, number }, &new.fields)?;
         if let Some(parent) = new.parent {

@@ -131,7 +131,8 @@ impl Tx {
             return Listing { issues: Box::new(std::iter::empty()), left: Some(0) };
         }
         filter.without_pulls |= !self.token_allows(repo, Permission::PullRequests, Level::Read);
-        let (tracker, left) = (&repo.issues, filter.count(repo));
+        let only_pulls = self.hides_issues(repo);
+        let (tracker, left) = (&repo.issues, filter.count(repo).filter(|_| !only_pulls));
         let candidates: Walk = match filter.open {
             Some(true) => {
                 Box::new(tracker.open.iter().filter_map(|number| tracker.by_number.get(number)))
@@ -144,6 +145,7 @@ impl Tx {
         let labels: Vec<Vec<Id>> = filter.labels.iter().map(ids).collect();
         let mut issues: Walk = Box::new(candidates.filter(move |issue| {
             filter.admits(issue)
+                && (issue.is_pull || !only_pulls)
                 && labels.iter().all(|any_of| any_of.iter().any(|id| issue.labels.contains(id)))
                 && filter.subscriber.is_none_or(|user| repo.is_subscribed(issue, user))
         }));

@@ -46,7 +46,7 @@ impl Tx {
     }
 
     /// A lock keeps out all but the people who may push. An App is not one of them.
-    pub fn require_unlocked(&self, repo: Id, number: Number) -> Result<()> {
+    pub(crate) fn require_unlocked(&self, repo: Id, number: Number) -> Result<()> {
         let stored = self.world.repo(repo)?;
         if stored.issue(number)?.lock.is_none()
             || (self.has_role(stored, Role::Write) && self.actor.app().is_none())

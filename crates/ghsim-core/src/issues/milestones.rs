@@ -64,6 +64,10 @@ impl Repo {
         self.issues.milestones.get(&number).ok_or_else(Error::not_found)
     }
 
+    pub fn milestone_with_id(&self, id: Id) -> Option<&Milestone> {
+        self.issues.milestones.values().find(|milestone| milestone.id == id)
+    }
+
     pub fn milestone_of(&self, issue: &Issue) -> Option<&Milestone> {
         self.issues.milestones.get(&issue.milestone?)
     }

@@ -1,6 +1,7 @@
 //! Issues, with their comments, labels and milestones. A pull request is an issue too, and most of
 //! this applies to it.
 
+mod access;
 mod assignees;
 mod branches;
 mod changes;
@@ -21,6 +22,7 @@ mod reactions;
 mod references;
 mod removal;
 mod suggestions;
+mod text;
 mod timeline;
 mod types;
 
@@ -38,24 +40,22 @@ pub use fields::{
 };
 pub use intent::{Choice, Confidence, Intent};
 pub use labels::{DEFAULT_LABELS, Label, LabelChange, LabelEdit};
-pub use lifecycle::{IssueEdit, NewIssue, NewState};
+pub use lifecycle::{IssueEdit, NewIssue, NewState, Preset};
 pub use links::{Link, Position, Progress, Relation};
 pub use listing::{IssueFilter, IssueSort, Wanted};
 pub use locks::{Lock, LockReason};
 pub use milestones::{Milestone, MilestoneChange, MilestoneEdit, NewMilestone};
 pub use pins::Pin;
 pub use places::{Place, PostKind};
-pub use references::{IssueRef, closing_references};
+pub use references::IssueRef;
 pub use removal::Gone;
 pub use suggestions::{Proposal, Suggestion, SuggestionState};
+pub(crate) use text::{check_body_length, checked_title};
 pub use timeline::{Closer, Happening, TimelineEvent, TimelineItem};
 pub use types::{IssueType, IssueTypes, TypeColor};
 
 use crate::{
-    Change, Error, ErrorKind, Id, Number, Result, Table, Time, Tx,
-    identity::{Level, Permission, Role},
-    posts::Post,
-    repos::Repo,
+    Change, Error, ErrorKind, Id, Number, Result, Table, Time, Tx, posts::Post, repos::Repo,
 };
 
 /// A repository's issue tracker.
@@ -130,11 +130,6 @@ impl Issue {
         self.closed.is_none()
     }
 
-    /// The permission that guards it.
-    pub fn permission(&self) -> Permission {
-        if self.is_pull { Permission::PullRequests } else { Permission::Issues }
-    }
-
     /// Where the site shows it, as `/acme/app/issues/1`.
     pub fn web_path(&self, repo: &Repo) -> String {
         let section = if self.is_pull { "pull" } else { "issues" };
@@ -161,29 +156,6 @@ impl Tx {
         self.world.repo(repo)?.issue(number)
     }
 
-    pub fn can_read_issue(&self, repo: &Repo, issue: &Issue) -> bool {
-        self.can_see(repo) && self.token_allows(repo, issue.permission(), Level::Read)
-    }
-
-    /// The issue with this id, in whichever repository, if the actor may read it.
-    pub fn issue_with_id(&self, id: Id) -> Result<IssueRef> {
-        let found = self.world.repos.all().find_map(|repo| {
-            let issue = repo.holder_of(id).filter(|issue| issue.post.id == id)?;
-            self.can_read_issue(repo, issue).then(|| IssueRef::of(repo, issue))
-        });
-        found.ok_or_else(Error::not_found)
-    }
-
-    /// Whether the actor has this role at the issue, and a token that may write there.
-    pub fn may_on_issue(&self, repo: Id, number: Number, role: Role) -> bool {
-        self.require_on_issue(repo, number, role).is_ok()
-    }
-
-    /// The role that changing a post takes: its author needs none.
-    pub fn role_to_change(&self, post: &Post, role: Role) -> Role {
-        if self.actor.account == Some(post.author) { Role::Read } else { role }
-    }
-
     /// The issue, to be changed: it counts as updated.
     pub(crate) fn issue_mut(&mut self, repo: Id, number: Number) -> Result<&mut Issue> {
         let now = self.now;
@@ -195,11 +167,6 @@ impl Tx {
     /// For what leaves `updated_at` alone, such as a reaction.
     fn issue_mut_quietly(&mut self, repo: Id, number: Number) -> Result<&mut Issue> {
         self.repo_mut(repo)?.issues.by_number.get_mut(&number).ok_or_else(Error::not_found)
-    }
-
-    /// Requires the token permission that guards the issue, and the role.
-    pub(crate) fn require_on_issue(&self, repo: Id, number: Number, role: Role) -> Result<()> {
-        self.require_write(repo, self.visible_repo(repo)?.issue(number)?.permission(), role)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Issue, IssueAction};
 use crate::{
     Error, Id, Result, Tx,
-    identity::Role,
+    identity::{Level, Permission, Role},
     posts::{Classifier, Post},
     repos::Repo,
 };
@@ -42,6 +42,29 @@ impl Repo {
 }
 
 impl Tx {
+    /// [`Repo::place_of`], but for what is hidden: a disabled issue, or another's pending review.
+    pub fn shown_place<'w>(&self, repo: &'w Repo, id: Id) -> Result<Place<'w>> {
+        let place = repo.place_of(id)?;
+        self.require_enabled(repo, place.issue)?;
+        if repo.pull(place.issue.number).is_ok_and(|pull| self.is_others_draft(pull, id)) {
+            return Err(Error::not_found());
+        }
+        Ok(place)
+    }
+
+    /// Of an issue, a pull request, a discussion or a commit.
+    pub fn readable_post<'w>(&self, repo: &'w Repo, id: Id) -> Option<&'w Post> {
+        if let Ok(place) = self.shown_place(repo, id) {
+            self.can_read_issue(repo, place.issue).then_some(place.post)
+        } else if let Ok(comment) = repo.commit_comment(id) {
+            let may =
+                self.can_see(repo) && self.token_allows(repo, Permission::Contents, Level::Read);
+            may.then_some(&comment.post)
+        } else {
+            repo.discussion_post(id).ok().filter(|_| self.can_read_discussions(repo))
+        }
+    }
+
     /// Hides a comment or a review for a reason, or with `None` shows it again.
     pub fn minimize(&mut self, repo: Id, id: Id, reason: Option<Classifier>) -> Result<()> {
         let Place { kind, issue, post } = self.visible_repo(repo)?.place_of(id)?;

@@ -35,7 +35,7 @@ impl Issue {
     }
 
     /// The issues and pull requests that name this one.
-    pub fn referrers(&self) -> impl Iterator<Item = IssueRef> {
+    fn referrers(&self) -> impl Iterator<Item = IssueRef> {
         self.timeline.iter().filter_map(|event| match event.what {
             Happening::CrossReferenced { source } => Some(source),
             _ => None,
@@ -45,12 +45,19 @@ impl Issue {
 
 impl World {
     /// Follows an issue to where it was transferred.
-    pub fn issue_at(&self, at: IssueRef) -> Option<(&Repo, &Issue)> {
-        let repo = self.repo(at.repo).ok()?;
-        match repo.issues.gone.get(&at.number) {
-            Some(Gone::Transferred(to)) => self.issue_at(*to),
-            _ => Some((repo, repo.issues.by_number.get(&at.number)?)),
+    pub fn issue_at(&self, mut at: IssueRef) -> Option<(&Repo, &Issue)> {
+        loop {
+            let repo = self.repo(at.repo).ok()?;
+            match repo.issues.gone.get(&at.number) {
+                Some(Gone::Transferred(to)) => at = *to,
+                _ => return Some((repo, repo.issues.by_number.get(&at.number)?)),
+            }
         }
+    }
+
+    /// Where the issue is now, unless it was deleted.
+    pub(super) fn whereabouts(&self, at: IssueRef) -> Option<IssueRef> {
+        self.issue_at(at).map(|(repo, issue)| IssueRef::of(repo, issue))
     }
 
     /// The issues that a pull request closes when it merges: none, unless into the default branch.
@@ -59,10 +66,10 @@ impl World {
             Ok(stored) if stored.base.branch == repo.settings.default_branch => {
                 let mut issues =
                     closing_references(self, repo.id, &mentions::prose(&pull.post.body));
-                for (home, issue) in pull.connected().filter_map(|other| self.issue_at(other)) {
-                    issues.extend(
-                        Some(IssueRef::of(home, issue)).filter(|other| !issues.contains(other)),
-                    );
+                for other in pull.connected().filter_map(|other| self.whereabouts(other)) {
+                    if !issues.contains(&other) {
+                        issues.push(other);
+                    }
                 }
                 issues
             }
@@ -87,8 +94,7 @@ impl World {
 
     fn mentioned_issue(&self, repo: Id, mention: &Mention) -> Option<IssueRef> {
         let repo = mention.repo.map_or(Some(repo), |name| Some(self.repo_named(name)?.id))?;
-        let (repo, issue) = self.issue_at(IssueRef { repo, number: mention.number })?;
-        Some(IssueRef::of(repo, issue))
+        self.whereabouts(IssueRef { repo, number: mention.number })
     }
 
     fn has_access(&self, account: Id, repo: &Repo) -> bool {
@@ -97,10 +103,6 @@ impl World {
 }
 
 impl Tx {
-    pub fn readable_issue(&self, at: IssueRef) -> Option<(&Repo, &Issue)> {
-        self.world.issue_at(at).filter(|(repo, issue)| self.can_read_issue(repo, issue))
-    }
-
     /// The pull requests that close the issue when they merge, or did so.
     pub fn pulls_closing(&self, repo: &Repo, issue: &Issue) -> Vec<(&Repo, &Issue)> {
         let target = IssueRef::of(repo, issue);
@@ -212,7 +214,7 @@ impl Tx {
 }
 
 /// The issues that a closing keyword precedes in `text`, which was written in `repo`.
-pub fn closing_references(world: &World, repo: Id, text: &str) -> Vec<IssueRef> {
+fn closing_references(world: &World, repo: Id, text: &str) -> Vec<IssueRef> {
     let mut found = Vec::new();
     for mention in mentions::issues_in(text).iter().filter(|mention| mention.closes()) {
         let target = world.mentioned_issue(repo, mention).filter(|target| {
@@ -224,7 +226,7 @@ pub fn closing_references(world: &World, repo: Id, text: &str) -> Vec<IssueRef> 
     found
 }
 
-pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
+pub(super) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
     match change {
         Change::Issue(IssueChange { number, action }) => {
             follow_issue(tx, IssueRef { repo, number: *number }, action)

@@ -6,6 +6,7 @@ use super::{Comment, Happening, Issue, IssueAction, IssueRef, LabelEdit};
 use crate::{
     Error, Id, Number, Result, Tx,
     identity::{Permission, Role},
+    repos::Repo,
 };
 
 /// What became of a number.
@@ -33,41 +34,13 @@ impl Tx {
     ) -> Result<Number> {
         self.require_on_issue(from.repo, from.number, Role::Write)?;
         self.require_write(target, Permission::Issues, Role::Write)?;
-        let (old, new) = (self.world.repo(from.repo)?.clone(), self.world.repo(target)?);
-        if old.id == new.id {
-            return Err(Error::invalid("New repository must be different from the old one"));
-        } else if old.owner != new.owner {
-            return Err(Error::invalid(
-                "New repository must have the same owner as the current repository",
-            ));
-        } else if old.settings.private && !new.settings.private {
-            return Err(Error::invalid(
-                "Old issue cannot be transferred from private repository to public repository",
-            ));
-        } else if !new.settings.has_issues {
-            return Err(Error::invalid("New repository must have issues enabled"));
-        }
-
+        let old = self.world.repo(from.repo)?.clone();
+        check_transfer(&old, self.world.repo(target)?)?;
         let number = self.repo_mut(target)?.take_number(None);
         let to = IssueRef { repo: target, number };
         let (before, comments) = self.take_issue(from.repo, from.number, Gone::Transferred(to))?;
         self.retarget_links(&before.links, from, Some(to))?;
-        let mut labels = Vec::new();
-        for label in old.labels_on(&before) {
-            match self.world.repo(target)?.label_named(&label.name) {
-                Some(namesake) => labels.push(namesake.id),
-                None if create_labels => {
-                    let (name, color) = (Some(label.name.clone()), Some(label.color.clone()));
-                    let values = LabelEdit { name, color, description: label.description.clone() };
-                    labels.push(
-                        self.in_consequence(self.me()?, |tx| tx.create_label(target, values))?,
-                    );
-                }
-                None => {}
-            }
-        }
-        labels.sort_unstable();
-
+        let labels = self.namesake_labels(&old, &before, target, create_labels)?;
         let stored = self.repo_mut(target)?;
         let namesake =
             old.milestone_of(&before).and_then(|own| stored.milestone_titled(&own.title));
@@ -79,6 +52,9 @@ impl Tx {
         };
         let counted = (issue.milestone, issue.is_open());
         stored.issues.holders.extend(issue.timeline.iter().map(|event| (event.id, number)));
+        for post in comments.iter().map(|comment| &comment.post).chain([&issue.post]) {
+            stored.issues.reacted_to.extend(post.reactions.iter().map(|given| (given.id, post.id)));
+        }
         for comment in comments {
             stored.issues.comments.insert(comment.post.id, Comment { issue: number, ..comment });
         }
@@ -91,6 +67,31 @@ impl Tx {
             IssueAction::Transferred { issue: before.into(), to },
         )?;
         Ok(number)
+    }
+
+    fn namesake_labels(
+        &mut self,
+        old: &Repo,
+        issue: &Issue,
+        target: Id,
+        create: bool,
+    ) -> Result<Vec<Id>> {
+        let mut labels = Vec::new();
+        for label in old.labels_on(issue) {
+            match self.world.repo(target)?.label_named(&label.name) {
+                Some(namesake) => labels.push(namesake.id),
+                None if create => {
+                    let (name, color) = (Some(label.name.clone()), Some(label.color.clone()));
+                    let values = LabelEdit { name, color, description: label.description.clone() };
+                    labels.push(
+                        self.in_consequence(self.me()?, |tx| tx.create_label(target, values))?,
+                    );
+                }
+                None => {}
+            }
+        }
+        labels.sort_unstable();
+        Ok(labels)
     }
 
     fn take_issue(
@@ -114,4 +115,19 @@ impl Tx {
         self.tally(repo, (issue.milestone, issue.is_open()), (None, true))?;
         Ok((issue, comments))
     }
+}
+
+fn check_transfer(old: &Repo, new: &Repo) -> Result<()> {
+    let why = if old.id == new.id {
+        "New repository must be different from the old one"
+    } else if old.owner != new.owner {
+        "New repository must have the same owner as the current repository"
+    } else if old.settings.private && !new.settings.private {
+        "Old issue cannot be transferred from private repository to public repository"
+    } else if !new.settings.has_issues {
+        "New repository must have issues enabled"
+    } else {
+        return Ok(());
+    };
+    Err(Error::invalid(why))
 }

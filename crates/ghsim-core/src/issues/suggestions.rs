@@ -135,6 +135,10 @@ impl IssueEdit {
 }
 
 impl Tx {
+    pub fn sees_suggestions(&self, repo: &Repo) -> bool {
+        self.has_role(repo, Role::Triage)
+    }
+
     /// Applies a pending suggestion and dismisses its rivals, or dismisses it.
     pub fn resolve_suggestion(&mut self, at: IssueRef, id: Id, approves: bool) -> Result<()> {
         self.require_on_issue(at.repo, at.number, Role::Triage)?;

@@ -210,16 +210,16 @@ impl Repo {
 
     /// The author, then whoever commented or is assigned, each once.
     pub fn participants(&self, issue: &Issue) -> Vec<Id> {
-        let commenters = self.comments_on(issue).map(|comment| comment.post.author);
-        let all = [issue.post.author]
-            .into_iter()
-            .chain(commenters)
-            .chain(issue.assignees.iter().copied());
-        all.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        self.taking_part(issue).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
     pub fn is_subscribed(&self, issue: &Issue, user: Id) -> bool {
-        issue.mentions(user) || self.participants(issue).contains(&user)
+        self.taking_part(issue).any(|own| own == user) || issue.mentions(user)
+    }
+
+    fn taking_part<'a>(&'a self, issue: &'a Issue) -> impl Iterator<Item = Id> {
+        let commenters = self.comments_on(issue).map(|comment| comment.post.author);
+        [issue.post.author].into_iter().chain(commenters).chain(issue.assignees.iter().copied())
     }
 }
 

@@ -61,8 +61,7 @@ impl Tx {
                 add(release.id, release.author, at, Deed::Released(release));
             }
         }
-        let forks = self.world.repos.all().filter(|fork| fork.parent == Some(repo.id));
-        for fork in forks.filter(|fork| self.can_see(fork)) {
+        for fork in self.world.forks(repo.id).filter(|fork| self.can_see(fork)) {
             add(fork.id, fork.owner, fork.created, Deed::Forked(fork));
         }
         for star in self.world.stars(repo) {

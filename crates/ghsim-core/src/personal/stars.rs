@@ -7,6 +7,8 @@ use crate::{
     repos::Repo,
 };
 
+const SCOPES: [&str; 2] = ["repo", "public_repo"];
+
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Star {
     pub id: Id,
@@ -26,9 +28,12 @@ impl Tx {
         self.world.stars(repo).iter().find(|star| Some(star.user) == self.actor.account)
     }
 
+    pub fn require_to_read_stars(&self) -> Result<()> {
+        self.require_personal(Permission::Starring, Level::Read, &SCOPES).map(drop)
+    }
+
     pub fn set_star(&mut self, repo: Id, starred: bool) -> Result<()> {
-        let user =
-            self.require_personal(Permission::Starring, Level::Write, &["repo", "public_repo"])?;
+        let user = self.require_personal(Permission::Starring, Level::Write, &SCOPES)?;
         let found = self.visible_repo(repo)?;
         if self.own_star(found).is_some() == starred {
             return Ok(());

@@ -44,10 +44,18 @@ impl Tx {
         Err(Error::new(ErrorKind::Denied, why))
     }
 
-    pub fn can_see_project(&self, project: &Project) -> bool {
+    fn can_see_project(&self, project: &Project) -> bool {
         project.public
             || (self.token_reaches_projects(project.owner, Level::Read)
                 && self.project_role(project) >= ProjectRole::Read)
+    }
+
+    pub fn visible_project(&self, id: Id) -> Result<&Project> {
+        self.world
+            .project(id)
+            .ok()
+            .filter(|own| self.can_see_project(own))
+            .ok_or_else(Error::not_found)
     }
 
     pub fn visible_projects(&self) -> impl Iterator<Item = &Project> {
@@ -81,10 +89,8 @@ impl Tx {
 
     /// The check with which every rule that writes to a project starts.
     pub fn require_on_project(&self, id: Id, role: ProjectRole) -> Result<&Project> {
-        let project = self.world.project(id)?;
-        if !self.can_see_project(project) {
-            Err(Error::not_found())
-        } else if !self.token_reaches_projects(project.owner, Level::Write) {
+        let project = self.visible_project(id)?;
+        if !self.token_reaches_projects(project.owner, Level::Write) {
             Err(self.token_refusal())
         } else if self.project_role(project) < role {
             Err(Error::new(ErrorKind::Concealed, "Not Found"))

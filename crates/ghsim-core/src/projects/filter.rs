@@ -1,4 +1,4 @@
-//! The filter of a project's views, such as `assignee:@me -status:Done`.
+//! The filters of a list of projects, and of a project's views, such as `assignee:@me -status:Done`.
 
 use jiff::{ToSpan, civil::Date, tz::Offset};
 
@@ -8,8 +8,30 @@ use crate::{
     issues::Issue,
     pulls::Reviewer,
     repos::Repo,
-    search::{satisfies, split_sign},
+    search::{satisfies, split_outside_quotes, split_sign},
 };
+
+/// Keeps the projects that pass a filter such as `is:open roadmap`.
+pub fn filter_projects(all: &mut Vec<&Project>, filter: &str) -> Result<()> {
+    for term in filter.to_lowercase().split_whitespace() {
+        let holds: fn(&Project, &str) -> bool = match term {
+            "is:open" => |own, _| own.closed.is_none(),
+            "is:closed" => |own, _| own.closed.is_some(),
+            "is:public" => |own, _| own.public,
+            "is:private" => |own, _| !own.public,
+            "is:template" => |own, _| own.template,
+            _ if ["is:", "creator:", "sort:"]
+                .iter()
+                .any(|key| term.trim_start_matches('-').starts_with(key)) =>
+            {
+                return Err(Error::unsupported(format_args!("the project qualifier `{term}`")));
+            }
+            _ => |own, word| own.title.to_lowercase().contains(word.trim_matches('"')),
+        };
+        all.retain(|own| holds(own, term));
+    }
+    Ok(())
+}
 
 impl Tx {
     /// The items that pass the filter. One whose issue the actor may not read passes none.
@@ -166,13 +188,4 @@ impl Row<'_> {
         let unbuilt = || Error::unsupported(format_args!("the project filter `{key}:{wanted}`"));
         Ok(format!("{sign}{}", value.ok_or_else(unbuilt)?.to_lowercase()))
     }
-}
-
-fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    let parts = text.split(move |c| {
-        is_quoted ^= c == '"';
-        c == separator && !is_quoted
-    });
-    parts.filter(|part| !part.is_empty())
 }

@@ -4,14 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Cell, ItemAction, Project, ProjectAction, ProjectHappening, ProjectRole,
-    lifecycle::checked_title,
-};
+use super::{Cell, ItemAction, Project, ProjectAction, ProjectHappening, ProjectRole};
 use crate::{
     Error, Id, Result, Time, Tx, World,
-    issues::{Happening, IssueRef, NewIssue},
-    posts::{self, MAX_BODY},
+    issues::{Happening, IssueRef, NewIssue, check_body_length, checked_title},
 };
 
 const MAX_ITEMS: usize = 50_000;
@@ -97,11 +93,7 @@ impl Content {
 
 impl Draft {
     fn checked(self) -> Result<Self> {
-        if posts::is_too_long(&self.body) {
-            return Err(Error::invalid(format!(
-                "Body is too long (maximum is {MAX_BODY} characters)"
-            )));
-        }
+        check_body_length(&self.body)?;
         Ok(Self { title: checked_title(&self.title)?, ..self })
     }
 }

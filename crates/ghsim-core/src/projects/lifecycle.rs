@@ -4,9 +4,8 @@ use super::{Content, Draft, Project, ProjectAction, ProjectChange, ProjectRole};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{AccountKind, Level},
+    issues::checked_title,
 };
-
-const MAX_TITLE: usize = 256;
 
 /// What is `None` stays as it is.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +27,7 @@ impl Tx {
 
     /// Fields come along, and drafts if asked for. Issues, links and collaborators do not.
     pub fn copy_project(&mut self, source: Id, owner: Id, title: &str, drafts: bool) -> Result<Id> {
-        let source = self.world.project(source)?.clone();
-        if !self.can_see_project(&source) {
-            return Err(Error::not_found());
-        }
+        let source = self.visible_project(source)?.clone();
         let id = self.add_project(owner, title)?;
         let mut fields = source.fields.clone();
         for field in &mut fields {
@@ -149,13 +145,5 @@ impl Tx {
         };
         self.world.projects.by_id.insert(id, project);
         Ok(id)
-    }
-}
-
-pub(super) fn checked_title(title: &str) -> Result<String> {
-    match title.trim().chars().count() {
-        0 => Err(Error::invalid("Title can't be blank")),
-        1..=MAX_TITLE => Ok(title.trim().into()),
-        _ => Err(Error::invalid(format!("Title is too long (maximum is {MAX_TITLE} characters)"))),
     }
 }

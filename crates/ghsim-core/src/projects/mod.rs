@@ -17,6 +17,7 @@ pub use access::{INSUFFICIENT_SCOPES, ProjectRole};
 pub(crate) use automation::follow;
 pub use changes::{ItemAction, ProjectAction, ProjectChange, ProjectHappening};
 pub use fields::{FieldDefinition, FieldKind, FieldOption, ProjectField, Span};
+pub use filter::filter_projects;
 pub use items::{Content, Draft, DraftEdit, Item};
 pub use lifecycle::ProjectEdit;
 pub use values::{Cell, CellValue};

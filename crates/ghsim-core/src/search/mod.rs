@@ -15,8 +15,8 @@ pub use commits::FoundCommit;
 pub use discussions::FoundDiscussion;
 pub use issues::FoundIssue;
 pub use query::{Query, Syntax};
-pub use values::{Words, time_range};
-pub(crate) use values::{satisfies, split_sign};
+pub use values::{Words, split_sign, time_range};
+pub(crate) use values::{satisfies, sign_admits, split_outside_quotes};
 
 use crate::{
     Change, Id, Result, Tx,

@@ -1,6 +1,9 @@
 //! How the values in a query compare.
 
-use std::ops::RangeInclusive;
+use std::{
+    cmp::Ordering,
+    ops::{Range, RangeInclusive},
+};
 
 use jiff::{Timestamp, civil, tz::Offset};
 
@@ -14,11 +17,11 @@ pub struct Words(Vec<String>);
 
 impl Words {
     pub fn new(phrase: &str) -> Self {
-        Self(words(phrase).map(|(_, word)| word.to_lowercase()).collect())
+        Self(words(phrase).map(|(_, word)| folded(word).collect()).collect())
     }
 
-    pub fn are_in(&self, text: &str) -> bool {
-        self.0.is_empty() || !self.places_in(text).is_empty()
+    pub(super) fn are_in(&self, text: &str) -> bool {
+        self.0.is_empty() || self.places_in(text).next().is_some()
     }
 
     /// The digits, if this is one word that could start a SHA.
@@ -30,17 +33,23 @@ impl Words {
     }
 
     /// The byte range of each match.
-    pub fn places_in(&self, text: &str) -> Vec<std::ops::Range<usize>> {
-        let all: Vec<_> = words(text).collect();
-        let is_same = |((_, word), own): (&(usize, &str), &String)| {
-            word.chars().flat_map(char::to_lowercase).eq(own.chars())
-        };
-        let runs = all
-            .windows(self.0.len().max(1))
-            .filter(|run| !self.0.is_empty() && run.iter().zip(&self.0).all(is_same));
-        runs.filter_map(|run| Some(run.first()?.0..run.last().map(|(at, word)| at + word.len())?))
-            .collect()
+    pub fn places_in(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        words(text).filter_map(move |(start, first)| {
+            let (_, tail) =
+                self.0.split_first().filter(|(head, _)| folded(first).eq(head.chars()))?;
+            let after = start + first.len();
+            let (mut rest, mut end) = (words(&text[after..]), after);
+            for own in tail {
+                let (at, word) = rest.next().filter(|(_, word)| folded(word).eq(own.chars()))?;
+                end = after + at + word.len();
+            }
+            Some(start..end)
+        })
     }
+}
+
+fn folded(word: &str) -> impl Iterator<Item = char> {
+    word.chars().flat_map(char::to_lowercase)
 }
 
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -76,7 +85,7 @@ fn range(
     if let Some((from, to)) = text.split_once("..") {
         return Some(*span(from)?.start()..=*span(to)?.end());
     }
-    let (operator, value) = text.split_at(text.find(|c| !"<>=".contains(c))?);
+    let (operator, value) = split_sign(text);
     let (start, end) = span(value)?.into_inner();
     match operator {
         "" => Some(start..=end),
@@ -90,12 +99,17 @@ fn range(
 
 /// The names in `a,"b, c"`.
 pub(super) fn names(list: &str) -> Vec<String> {
-    let mut quoted = false;
-    let names = list.split(|c| {
-        quoted ^= c == '"';
-        c == ',' && !quoted
+    split_outside_quotes(list, ',').map(|name| name.trim_matches('"').to_lowercase()).collect()
+}
+
+/// Without empty parts.
+pub(crate) fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    let parts = text.split(move |c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
     });
-    names.map(|name| name.trim_matches('"').to_lowercase()).collect()
+    parts.filter(|part| !part.is_empty())
 }
 
 /// Whether a field's value is what is wanted: a value, a comparison, a range, or a text with `*` at
@@ -113,14 +127,20 @@ pub(crate) fn satisfies(own: &str, wanted: &str) -> bool {
         (true, true, part) => own.contains(part),
         (true, false, end) => own.ends_with(end),
         (false, true, start) => own.starts_with(start),
-        _ => match order(value) {
-            std::cmp::Ordering::Less => sign.contains('<'),
-            std::cmp::Ordering::Equal => sign.is_empty() || sign.contains('='),
-            std::cmp::Ordering::Greater => sign.contains('>'),
-        },
+        _ => sign_admits(sign, order(value)),
     }
 }
 
-pub(crate) fn split_sign(value: &str) -> (&str, &str) {
+/// `>=5` as `>=` and `5`.
+pub fn split_sign(value: &str) -> (&str, &str) {
     value.split_at(value.find(|c| !"<>=".contains(c)).unwrap_or(0))
+}
+
+/// No sign asks for what is equal.
+pub(crate) fn sign_admits(sign: &str, order: Ordering) -> bool {
+    match order {
+        Ordering::Less => sign.contains('<'),
+        Ordering::Equal => sign.is_empty() || sign.contains('='),
+        Ordering::Greater => sign.contains('>'),
+    }
 }

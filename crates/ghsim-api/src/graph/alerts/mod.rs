@@ -21,7 +21,7 @@ use crate::{
 
 pub(super) const AREA: Area = Area {
     repository,
-    kinds: &[Kind::VulnerabilityAlert],
+    kinds: &[Kind::SecurityAdvisory, Kind::VulnerabilityAlert],
     node,
     mutations: &[("dismissRepositoryVulnerabilityAlert", dismiss)],
     ..Area::EMPTY
@@ -69,7 +69,12 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
 }
 
 fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
-    alert_named(graph, node).map(Node::value)
+    match node.kind {
+        Kind::SecurityAdvisory => {
+            Some(graph.advisory(graph.world().alert_of_advisory(node.name()?)?))
+        }
+        _ => alert_named(graph, node).map(Node::value),
+    }
 }
 
 fn alert_named<'w>(graph: Graph<'w>, node: &NodeId) -> Option<AlertNode<'w>> {

@@ -1,4 +1,4 @@
-use ghsim_core::{Id, discussions::Discussion, repos::Repo};
+use ghsim_core::{Id, discussions::Discussion, issues::Pin, repos::Repo};
 use ghsim_graphql::{Field, Record, Value};
 
 use crate::{
@@ -43,20 +43,17 @@ impl<'w> Graph<'w> {
         Ok(field.connection(wanted, node)?)
     }
 
-    pub(super) fn pinned_discussions(self, repo: &'w Repo, field: &Field) -> Result<Value<'w>> {
-        let pins = repo.discussions.pinned.iter();
-        let pinned = pins.filter_map(|pin| Some((pin, repo.discussion_holding(pin.post).ok()?)));
-        Ok(field.connection(pinned, |(pin, discussion)| {
-            Record::new("PinnedDiscussion")
-                .with("id", Kind::Pin.id_in(repo.id, pin.id))
-                .with("databaseId", pin.id)
-                .with("discussion", self.discussion(repo, discussion))
-                .with("repository", self.repository(repo))
-                .with("pinnedBy", self.account(pin.by))
-                .with("createdAt", self.time(pin.at))
-                .with("updatedAt", self.time(pin.at))
-                .into()
-        })?)
+    pub(super) fn pinned_discussion(self, repo: &'w Repo, pin: &Pin) -> Option<Value<'w>> {
+        let discussion = repo.discussion_holding(pin.post).ok()?;
+        let record = Record::new("PinnedDiscussion")
+            .with("id", Kind::Pin.id_in(repo.id, pin.id))
+            .with("databaseId", pin.id)
+            .with("discussion", self.discussion(repo, discussion))
+            .with("repository", self.repository(repo))
+            .with("pinnedBy", self.account(pin.by))
+            .with("createdAt", self.time(pin.at))
+            .with("updatedAt", self.time(pin.at));
+        Some(record.into())
     }
 
     /// The repositories whose discussions the caller may read, or the one that the field names.

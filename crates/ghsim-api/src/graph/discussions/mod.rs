@@ -20,7 +20,7 @@ pub(super) const AREA: Area = Area {
         Kind::DiscussionComment,
         Kind::DiscussionPoll,
         Kind::DiscussionPollOption,
-        Kind::Reaction,
+        Kind::Pin,
     ],
     node,
     mutations: &[
@@ -61,7 +61,11 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
             graph.discussion(repo, found.filter(|_| is_on).ok_or_else(missing)?)
         }
         "discussions" => graph.discussions_of(repo, field)?,
-        "pinnedDiscussions" => graph.pinned_discussions(repo, field)?,
+        "pinnedDiscussions" => {
+            let pins = repo.discussions.pinned.iter();
+            field
+                .connection(pins.filter_map(|pin| graph.pinned_discussion(repo, pin)), |pin| pin)?
+        }
         "discussionCategories" => graph.categories(repo, field)?,
         "discussionCategory" => {
             let (slug, is_on): (String, _) = (field.arg("slug")?, is_on()?);
@@ -80,9 +84,8 @@ fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
             graph.discussion_post(node).and_then(|_| graph.discussion_post_with_id(repo, id).ok())
         }
         Kind::DiscussionPoll | Kind::DiscussionPollOption => graph.poll_part(repo, node.kind, id),
-        Kind::Reaction => {
-            let post = repo.discussion_post(*repo.issues.reacted_to.get(&id)?).ok()?;
-            Some(graph.reaction(repo, post.id, post.reactions.with_id(id).ok()?.clone()))
+        Kind::Pin => {
+            graph.pinned_discussion(repo, repo.discussions.pinned.iter().find(|pin| pin.id == id)?)
         }
         _ => None,
     }

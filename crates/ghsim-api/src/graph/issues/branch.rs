@@ -19,7 +19,7 @@ impl<'w> Graph<'w> {
         })?)
     }
 
-    fn linked_branch(self, repo: &'w Repo, branch: &LinkedBranch) -> Value<'w> {
+    pub(super) fn linked_branch(self, repo: &'w Repo, branch: &LinkedBranch) -> Value<'w> {
         Record::new("LinkedBranch")
             .with("id", Kind::LinkedBranch.id_in(repo.id, branch.id))
             .with("ref", self.git_ref(repo, &branch_ref(&branch.name)))

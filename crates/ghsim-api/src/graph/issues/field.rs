@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// An entry of a list's `filterBy`.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct FieldFilter {
     field_id: Option<String>,
@@ -121,7 +121,7 @@ pub(super) fn timeline_color<'w>(own: &IssueField, value: Option<&FieldValue>) -
     value.and_then(|value| Some(<&str>::from(own.options_in(value).first()?.color))).into()
 }
 
-fn option<'w>(own: &IssueField, one: &'w IssueFieldOption) -> Record<'w> {
+pub(super) fn option<'w>(own: &IssueField, one: &'w IssueFieldOption) -> Record<'w> {
     Record::new("IssueFieldSingleSelectOption")
         .with("id", Kind::IssueFieldOption.id_in(own.org, one.id))
         .with("databaseId", one.id)

@@ -136,10 +136,8 @@ impl<'w> Graph<'w> {
             Kind::PullRequestReviewComment => (PostKind::ReviewComment, id),
             _ => return None,
         };
-        let place = repo.place_of(id).ok().filter(|place| place.kind == kind)?;
-        let is_draft =
-            repo.pull(place.issue.number).is_ok_and(|pull| self.tx.is_others_draft(pull, id));
-        (self.tx.can_read_issue(repo, place.issue) && !is_draft).then_some((repo, place))
+        let place = self.tx.shown_place(repo, id).ok().filter(|place| place.kind == kind)?;
+        self.tx.can_read_issue(repo, place.issue).then_some((repo, place))
     }
 
     pub(in crate::graph) fn find_label(self, repo: Id, id: &str) -> Result<&'w Label> {
@@ -148,11 +146,7 @@ impl<'w> Graph<'w> {
 
     pub(in crate::graph) fn find_milestone(self, repo: Id, id: &str) -> Result<Number> {
         self.find(id, |id| {
-            let mut milestones =
-                self.in_repo(repo, id, Kind::Milestone)?.issues.milestones.values();
-            milestones
-                .find(|milestone| Some(milestone.id) == id.id())
-                .map(|milestone| milestone.number)
+            Some(self.in_repo(repo, id, Kind::Milestone)?.milestone_with_id(id.id()?)?.number)
         })
     }
 

@@ -1,6 +1,6 @@
 use ghsim_core::{
     identity::Role,
-    issues::{Issue, IssueRef, Pin, Relation},
+    issues::{Issue, IssueRef, Relation},
     repos::Repo,
 };
 use ghsim_graphql::{Field, Record, Value};
@@ -88,21 +88,6 @@ impl<'w> Graph<'w> {
             _ => return self.post_field(repo, &issue.post, field),
         }))
     }
-
-    pub(super) fn pin_record(
-        self,
-        name: &'static str,
-        repo: &'w Repo,
-        issue: &'w Issue,
-        pin: Pin,
-    ) -> Record<'w> {
-        Record::new(name)
-            .with("id", Kind::Pin.id_in(repo.id, pin.id))
-            .with("databaseId", pin.id)
-            .with("fullDatabaseId", pin.id.to_string())
-            .with("issue", self.issue(repo, issue))
-            .with("pinnedBy", self.account(pin.by))
-    }
 }
 
 impl<'w> Node<'w> for IssueNode<'w> {
@@ -131,17 +116,7 @@ impl<'w> Node<'w> for IssueNode<'w> {
                 issue.duplicate_of.filter(|at| graph.tx.pull(at.repo, at.number).is_err()),
             ),
             "isPinned" => repo.is_pinned(issue).into(),
-            "pinnedIssueComment" => {
-                let pinned =
-                    issue.pinned_comment.and_then(|pin| Some((pin, repo.comment(pin.post).ok()?)));
-                let record = |(pin, comment): (Pin, _)| {
-                    let record = graph.pin_record("PinnedIssueComment", repo, issue, pin);
-                    record
-                        .with("issueComment", graph.comment(repo, issue, comment))
-                        .with("pinnedAt", graph.time(pin.at))
-                };
-                pinned.map(record).into()
-            }
+            "pinnedIssueComment" => graph.pinned_comment(repo, issue).into(),
             "issueType" => world.type_of(repo, issue).map(|own| graph.issue_type(own)).into(),
             "parent" => graph.issue_at(issue.parent()),
             "subIssues" => self.linked(Relation::SubIssue, field)?,

@@ -36,8 +36,13 @@ impl<'w> Graph<'w> {
             .filter(|l| has_query(&l.name) || l.description.as_ref().is_some_and(has_query))
             .collect();
         let order = Order::of(field)?;
-        if order.field == "NAME" {
-            labels.sort_by_cached_key(|label| label.name.to_lowercase());
+        match order.field.as_str() {
+            "NAME" => labels.sort_by_cached_key(|label| label.name.to_lowercase()),
+            "ISSUE_COUNT" => {
+                let counts = repo.label_counts();
+                labels.sort_by_key(|label| counts.get(&label.id).copied());
+            }
+            _ => {}
         }
         Ok(field.connection(order.directed(labels), |label| self.label(repo, label))?)
     }

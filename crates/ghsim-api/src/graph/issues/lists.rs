@@ -1,7 +1,9 @@
 //! Connections of issues, and the types by which they can be listed.
 
+use std::convert::Infallible;
+
 use ghsim_core::{
-    Id, Result as Checked,
+    Id,
     identity::Permission,
     issues::{Issue, IssueFilter, IssueSort, IssueType, Wanted},
     repos::Repo,
@@ -16,7 +18,8 @@ use crate::{
     node_id::Kind,
 };
 
-#[derive(Default, Deserialize)]
+/// `filterBy`, and the arguments beside it.
+#[derive(Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Filters {
     assignee: Option<String>,
@@ -26,10 +29,20 @@ struct Filters {
     mentioned: Option<String>,
     milestone: Option<String>,
     milestone_number: Option<String>,
-    since: Option<String>,
+    since: Option<Timestamp>,
     states: Option<Vec<String>>,
     r#type: Option<String>,
     viewer_subscribed: Option<bool>,
+    #[serde(skip)]
+    labels_beside: Option<Vec<String>>,
+}
+
+impl Filters {
+    fn of(field: &Field) -> Result<Self> {
+        let by = field.arg::<Option<Self>>("filterBy")?.unwrap_or_default();
+        let states = field.arg::<Option<_>>("states")?.or(by.states);
+        Ok(Self { states, labels_beside: field.arg("labels")?, ..by })
+    }
 }
 
 impl<'w> Graph<'w> {
@@ -42,27 +55,19 @@ impl<'w> Graph<'w> {
     ) -> Result<Value<'w>> {
         self.tx.require_read(repo.id, Permission::Issues)?;
         let (sort, descending) = order_of(field)?;
-        let issues = self.tx.list_issues(repo, self.filter(repo, scope, field)?, sort, descending);
+        let filter = self.filter(repo, scope, Filters::of(field)?);
+        let issues = self.tx.list_issues(repo, filter, sort, descending);
         let key = |issue: &&Issue| (sort.amount(issue), issue.number.into());
         Ok(field.keyed_connection(issues, key, descending, |issue| self.issue(repo, issue))?)
     }
 
     /// `User.issues`.
     pub(in crate::graph) fn issues_by(self, author: Id, field: &Field) -> Result<Value<'w>> {
-        let mut found = Vec::new();
-        for repo in self.world().repos.all().filter(|repo| self.tx.can_see(repo)) {
-            let filter = self.filter(
-                repo,
-                IssueFilter { creator: Some(author), ..Default::default() },
-                field,
-            )?;
-            found.extend(
-                self.tx
-                    .list_issues(repo, filter, IssueSort::Created, false)
-                    .map(|issue| (repo, issue)),
-            );
-        }
-        self.ordered_issues(found, field)
+        let (by, (sort, descending)) = (Filters::of(field)?, order_of(field)?);
+        let scope = IssueFilter { creator: Some(author), ..Default::default() };
+        let filter = |repo: &Repo| self.filter(repo, scope.clone(), by.clone());
+        let issues = self.tx.list_issues_in(self.world().repos.all(), filter, sort, descending);
+        Ok(field.connection(issues, |(repo, issue)| self.issue(repo, issue))?)
     }
 
     pub(in crate::graph) fn ordered_issues(
@@ -104,29 +109,29 @@ impl<'w> Graph<'w> {
     }
 
     /// What names nothing becomes an id that nothing has.
-    fn filter(self, repo: &Repo, scope: IssueFilter, field: &Field) -> Result<IssueFilter> {
-        let by = field.arg::<Option<Filters>>("filterBy")?.unwrap_or_default();
+    fn filter(self, repo: &Repo, scope: IssueFilter, by: Filters) -> IssueFilter {
         let world = self.world();
         let user = |login: &str| world.account_named(login).map_or(0, |account| account.id);
-        let milestones = || repo.issues.milestones.values();
         let milestone_by_id = wanted(by.milestone, |id| {
-            milestones().find(|known| known.id.to_string() == id).map_or(0, |known| known.number)
-        })?;
-        let states = field.arg::<Option<Vec<String>>>("states")?.or(by.states).unwrap_or_default();
+            id.parse()
+                .ok()
+                .and_then(|id| repo.milestone_with_id(id))
+                .map_or(0, |known| known.number)
+        });
+        let states = by.states.unwrap_or_default();
         let [open, closed] =
             ["OPEN", "CLOSED"].map(|state| states.iter().any(|sent| sent == state));
-        let since = by.since.and_then(|text| text.parse::<Timestamp>().ok());
-        let labels = [field.arg("labels")?, by.labels].into_iter().flatten();
+        let labels = [by.labels_beside, by.labels].into_iter().flatten();
         let issue_type = wanted(by.r#type, |name| {
             world.issue_type_named(repo.owner, name).map_or(0, |known| known.id)
-        })?;
+        });
         let fields = by.issue_field_values.into_iter().flatten();
-        Ok(IssueFilter {
+        IssueFilter {
             fields: fields.flat_map(|own| own.wanted(world, repo.owner)).collect(),
             open: (open != closed).then_some(open),
             without_pulls: true,
             labels: labels.filter(|names| !names.is_empty()).chain(scope.labels).collect(),
-            assignee: wanted(by.assignee, user)?,
+            assignee: wanted(by.assignee, user),
             creator: scope
                 .creator
                 .or(by.created_by.map(|name| world.author_named(&name).unwrap_or(0))),
@@ -134,19 +139,16 @@ impl<'w> Graph<'w> {
             subscriber: self.tx.actor.account.filter(|_| by.viewer_subscribed == Some(true)),
             milestone: scope
                 .milestone
-                .or(wanted(by.milestone_number, |text| text.parse().unwrap_or(0))?)
+                .or(wanted(by.milestone_number, |text| text.parse().unwrap_or(0)))
                 .or(milestone_by_id),
             issue_type: scope.issue_type.or(issue_type),
-            since: since.map(|since| self.read_time(since)),
-        })
+            since: by.since.map(|since| self.read_time(since)),
+        }
     }
 }
 
-fn wanted<T: PartialEq>(
-    text: Option<String>,
-    find: impl FnOnce(&str) -> T,
-) -> Checked<Option<Wanted<T>>> {
-    text.map(|text| Wanted::parse(&text, |text| Ok(find(text)))).transpose()
+fn wanted<T: PartialEq>(text: Option<String>, find: impl FnOnce(&str) -> T) -> Option<Wanted<T>> {
+    Wanted::parse(&text?, |text| Ok::<_, Infallible>(find(text))).ok()
 }
 
 fn order_of(field: &Field) -> Result<(IssueSort, bool)> {

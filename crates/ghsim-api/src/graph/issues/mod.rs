@@ -5,9 +5,11 @@ mod inputs;
 mod issue;
 mod label;
 mod lists;
+mod lookup;
 mod milestone;
 mod mutations;
 mod people;
+mod pin;
 mod post;
 mod reaction;
 mod resource;
@@ -15,31 +17,17 @@ mod suggestion;
 mod templates;
 mod timeline;
 
-use ghsim_core::{
-    identity::Permission,
-    issues::{Issue, PostKind},
-    repos::Repo,
-};
+use ghsim_core::{issues::Issue, repos::Repo};
 use ghsim_graphql::{Field, Record, Value};
 
 pub(super) use self::inputs::{Explained, from_constant};
 use super::{Area, Failure, Graph, Node, Result};
-use crate::node_id::{Kind, NodeId};
 
 pub(super) const AREA: Area = Area {
     query,
     repository,
-    kinds: &[
-        Kind::Issue,
-        Kind::IssueComment,
-        Kind::IssueField,
-        Kind::IssueType,
-        Kind::Label,
-        Kind::Milestone,
-        Kind::Reaction,
-        Kind::TimelineEvent,
-    ],
-    node,
+    kinds: lookup::KINDS,
+    node: lookup::node,
     mutations: &[
         ("createLabel", label::create),
         ("updateLabel", label::update),
@@ -99,12 +87,8 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
         "issueOrPullRequest" => numbered(graph, repo, field, "an issue or pull request", |_| true)?,
         "issues" => graph.issues_of(repo, Default::default(), field)?,
         "pinnedIssues" => {
-            let pinned =
-                repo.issues.pinned.iter().filter_map(|pin| Some((pin, repo.holder_of(pin.post)?)));
-            field.connection(pinned, |(pin, issue)| {
-                let record = graph.pin_record("PinnedIssue", repo, issue, *pin);
-                record.with("repository", graph.repository(repo)).into()
-            })?
+            let pinned = repo.issues.pinned.iter().filter_map(|pin| graph.pinned_issue(repo, *pin));
+            field.connection(pinned, |pin| pin)?
         }
         "label" => repo
             .label_named(&field.arg::<String>("name")?)
@@ -135,46 +119,6 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
     }))
 }
 
-fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
-    let id = node.id()?;
-    if node.kind == Kind::IssueType {
-        return graph.world().issue_type(node.within?, id).map(|found| graph.issue_type(found));
-    }
-    if node.kind == Kind::IssueField {
-        return graph
-            .world()
-            .issue_field(node.within?, id)
-            .ok()
-            .map(|own| graph.field_definition(own));
-    }
-    let repo = graph.home_of(node, Permission::Metadata)?;
-    match node.kind {
-        Kind::Label => Some(graph.label(repo, repo.label(id).ok()?)),
-        Kind::Milestone => {
-            let found = repo.issues.milestones.values().find(|milestone| milestone.id == id);
-            found.map(|milestone| graph.milestone(repo, milestone))
-        }
-        Kind::Issue | Kind::IssueComment => {
-            let (repo, place) = graph.place(node)?;
-            matches!(place.kind, PostKind::Issue | PostKind::Comment)
-                .then(|| graph.post(repo, place))
-        }
-        Kind::Reaction => {
-            let place = repo.place_of(*repo.issues.reacted_to.get(&id)?).ok()?;
-            let reaction = place.post.reactions.with_id(id).ok()?.clone();
-            graph
-                .tx
-                .can_read_issue(repo, place.issue)
-                .then(|| graph.reaction(repo, place.post.id, reaction))
-        }
-        Kind::TimelineEvent => {
-            let (issue, event) = repo.timeline_event(id)?;
-            graph.tx.can_read_issue(repo, issue).then(|| graph.event(repo, issue, event))?
-        }
-        _ => None,
-    }
-}
-
 fn numbered<'w>(
     graph: Graph<'w>,
     repo: &'w Repo,
@@ -184,7 +128,8 @@ fn numbered<'w>(
 ) -> Result<Value<'w>> {
     let number: i64 = field.arg("number")?;
     let found = number.try_into().ok().and_then(|number| repo.issue(number).ok());
-    let issue = found.filter(|issue| fits(issue)).ok_or_else(|| {
+    let is_shown = |issue: &Issue| issue.is_pull || !graph.tx.hides_issues(repo);
+    let issue = found.filter(|issue| fits(issue) && is_shown(issue)).ok_or_else(|| {
         Failure::not_found(format!("Could not resolve to {noun} with the number of {number}."))
     })?;
     graph.tx.require_read(repo.id, issue.permission())?;

@@ -51,7 +51,7 @@ impl<'w> Graph<'w> {
             "lastEditedAt" => self.time(last_edit.map(|edit| edit.at)),
             "includesCreatedEdit" => last_edit.is_some().into(),
             "userContentEdits" => {
-                field.connection(versions(post), |version| self.version(repo, version))?
+                field.connection(versions(post), |version| self.version(repo, post, version))?
             }
             "isMinimized" => post.minimized.is_some().into(),
             "minimizedReason" => post.minimized.map(<&str>::from).into(),
@@ -101,9 +101,18 @@ impl<'w> Graph<'w> {
         }
     }
 
-    fn version(self, repo: &Repo, Version { id, editor, at, body }: Version<'w>) -> Value<'w> {
+    /// By the name in its global id: the id of the post, and its own.
+    pub(super) fn version_named(self, repo: &'w Repo, name: &str) -> Option<Value<'w>> {
+        let (post, id) = name.split_once(':')?;
+        let (post, id): (_, Id) =
+            (self.tx.readable_post(repo, post.parse().ok()?)?, id.parse().ok()?);
+        versions(post).into_iter().find(|own| own.id == id).map(|own| self.version(repo, post, own))
+    }
+
+    fn version(self, repo: &Repo, post: &Post, version: Version<'w>) -> Value<'w> {
+        let Version { id, editor, at, body } = version;
         Record::new("UserContentEdit")
-            .with("id", Kind::UserContentEdit.id_in(repo.id, id))
+            .with("id", Kind::UserContentEdit.name_in(repo.id, format_args!("{}:{id}", post.id)))
             .with("editor", self.account(editor))
             .with("diff", body)
             .with("createdAt", self.time(at))
@@ -144,6 +153,9 @@ pub(super) fn minimize<'w>(writer: &'w mut Writer, field: &Field) -> Result<Valu
         classifier: Option<String>,
     }
     let Input { subject_id, classifier } = field.input()?;
+    if writer.graph().find_in_repo(&subject_id, Kind::CommitComment).is_ok() {
+        return Err(Error::unsupported("minimizing a commit comment").into());
+    }
     let Subject { repo, post, is_comment, in_discussion, .. } =
         writer.graph().find_subject(&subject_id)?;
     if !is_comment {

@@ -1,5 +1,5 @@
 use ghsim_core::{
-    Error, Id, Tx,
+    Error, Id,
     posts::{Emoji, Reaction, Reactions},
     repos::Repo,
 };
@@ -7,7 +7,7 @@ use ghsim_graphql::{Edge, Field, Value};
 use serde::Deserialize;
 use strum::IntoEnumIterator;
 
-use super::{inputs::Subject, payload};
+use super::payload;
 use crate::{
     graph::{Graph, Node, Order, Result, Writer},
     node_id::Kind,
@@ -117,75 +117,19 @@ impl<'w> Node<'w> for GroupNode<'w> {
 }
 
 pub(super) fn add<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (subject, content) = input(field)?;
-    if let Some((kind, repo, id)) = outside_conversations(writer.graph(), &subject) {
-        let react =
-            if kind == Kind::Release { Tx::react_to_release } else { Tx::react_to_commit_comment };
-        let (given, _) = react(&mut writer.tx, repo, id, content)?;
-        let reaction = reactions_to(writer.graph(), repo, id)?.with_id(given)?.clone();
-        return answer(writer.graph(), repo, id, Some(reaction));
-    }
-    let Subject { repo, number, post, in_discussion, .. } =
-        writer.graph().find_subject(&subject)?;
-    let reaction = if in_discussion {
-        writer.tx.react_in_discussion(repo, post, content)?
-    } else {
-        let (id, _) = writer.tx.react(repo, number, Some(post), content)?;
-        writer.tx.world.repo(repo)?.place_of(post)?.post.reactions.with_id(id)?.clone()
-    };
-    answer(writer.graph(), repo, post, Some(reaction))
+    let (repo, subject, content) = input(writer.graph(), field)?;
+    let given = writer.tx.give_reaction(repo, subject, content)?;
+    answer(writer.graph(), repo, subject, Some(given))
 }
 
 pub(super) fn remove<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
-    let (subject, content) = input(field)?;
-    if let Some((kind, repo, id)) = outside_conversations(writer.graph(), &subject) {
-        let own =
-            reactions_to(writer.graph(), repo, id)?.given_by(writer.tx.me()?, content).cloned();
-        let unreact = if kind == Kind::Release {
-            Tx::unreact_to_release
-        } else {
-            Tx::unreact_to_commit_comment
-        };
-        if let Some(own) = &own {
-            unreact(&mut writer.tx, repo, id, own.id)?;
-        }
-        return answer(writer.graph(), repo, id, own);
-    }
-    let Subject { repo, number, post, in_discussion, .. } =
-        writer.graph().find_subject(&subject)?;
-    let removed = if in_discussion {
-        writer.tx.unreact_in_discussion(repo, post, content)?
-    } else {
-        writer.tx.require_to_react(repo, number)?;
-        let given = &writer.tx.world.repo(repo)?.place_of(post)?.post.reactions;
-        let own = given.given_by(writer.tx.me()?, content).map(|own| own.id);
-        own.map(|id| writer.tx.unreact(repo, post, id)).transpose()?
-    };
-    answer(writer.graph(), repo, post, removed)
+    let (repo, subject, content) = input(writer.graph(), field)?;
+    let removed = writer.tx.withdraw_reaction(repo, subject, content)?;
+    answer(writer.graph(), repo, subject, removed)
 }
 
-/// The kind, the repository and the id of the release or commit comment that a global id names.
-fn outside_conversations(graph: Graph, id: &str) -> Option<(Kind, Id, Id)> {
-    [Kind::Release, Kind::CommitComment]
-        .into_iter()
-        .find_map(|kind| graph.find_in_repo(id, kind).ok().map(|(repo, id)| (kind, repo.id, id)))
-}
-
-fn reactions_to(graph: Graph<'_>, repo: Id, subject: Id) -> Result<&Reactions> {
-    let stored = graph.world().repo(repo)?;
-    let post = stored
-        .place_of(subject)
-        .map(|place| place.post)
-        .or_else(|_| stored.discussion_post(subject))
-        .or_else(|_| stored.commit_comment(subject).map(|comment| &comment.post));
-    Ok(match post {
-        Ok(post) => &post.reactions,
-        Err(_) => &graph.tx.release(repo, subject)?.reactions,
-    })
-}
-
-/// The subject's global id, and the emoji.
-fn input(field: &Field) -> Result<(String, Emoji)> {
+/// The ids of the repository and of the subject, and the emoji.
+fn input(graph: Graph, field: &Field) -> Result<(Id, Id, Emoji)> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Input {
@@ -194,11 +138,20 @@ fn input(field: &Field) -> Result<(String, Emoji)> {
     }
     let Input { subject_id, content } = field.input()?;
     let emoji = Emoji::iter().find(|emoji| name(*emoji) == content);
-    Ok((subject_id, emoji.ok_or_else(|| Error::unsupported(content))?))
+    let (repo, subject) = find_reactable(graph, &subject_id)?;
+    Ok((repo, subject, emoji.ok_or_else(|| Error::unsupported(content))?))
+}
+
+fn find_reactable(graph: Graph, id: &str) -> Result<(Id, Id)> {
+    let outside_conversations = |kind| graph.find_in_repo(id, kind).ok();
+    match [Kind::Release, Kind::CommitComment].into_iter().find_map(outside_conversations) {
+        Some((repo, subject)) => Ok((repo.id, subject)),
+        None => graph.find_subject(id).map(|subject| (subject.repo, subject.post)),
+    }
 }
 
 fn answer(graph: Graph<'_>, repo: Id, post: Id, reaction: Option<Reaction>) -> Result<Value<'_>> {
-    let (stored, repo) = (reactions_to(graph, repo, post)?, graph.world().repo(repo)?);
+    let (stored, repo) = (graph.tx.reactions_to(repo, post)?, graph.world().repo(repo)?);
     Ok(payload()
         .with("reaction", reaction.map(|reaction| graph.reaction(repo, post, reaction)))
         .with("reactionGroups", graph.reaction_groups(repo, post, stored))

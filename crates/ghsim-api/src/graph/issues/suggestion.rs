@@ -1,6 +1,5 @@
 use ghsim_core::{
     Error,
-    identity::Role,
     issues::{Issue, Proposal, Suggestion},
     repos::Repo,
 };
@@ -14,15 +13,14 @@ use crate::{
 };
 
 impl<'w> Graph<'w> {
-    /// Only who triages sees any.
     pub(super) fn pending_suggestions(self, repo: &'w Repo, issue: &'w Issue) -> Value<'w> {
-        let may = self.tx.has_role(repo, Role::Triage);
+        let may = self.tx.sees_suggestions(repo);
         Value::list(
             issue.pending_suggestions().filter(|_| may).map(|own| self.suggestion(repo, own)),
         )
     }
 
-    fn suggestion(self, repo: &'w Repo, own: &'w Suggestion) -> Record<'w> {
+    pub(super) fn suggestion(self, repo: &'w Repo, own: &'w Suggestion) -> Record<'w> {
         let world = self.world();
         let record = match &own.proposal {
             Proposal::Type(id) => Record::new("PendingTypeSuggestion").with(
@@ -81,11 +79,21 @@ pub(super) fn resolve<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value
         let target = target.map(|id| graph.find(&id, |id| id.id())).transpose()?;
         let found = graph.tx.issue(at.repo, at.number)?.pending_suggestions().find(|own| {
             own.actor == actor
-                && <&str>::from(&own.proposal).contains(&kind.to_lowercase())
+                && kind_of(&own.proposal) == kind
                 && (target.is_none() || own.proposal.target(graph.world()) == target)
         });
         let id = found.ok_or_else(|| Error::invalid("No such suggestion is pending"))?.id;
         writer.tx.resolve_suggestion(at, id, field.name().starts_with("apply"))?;
     }
     Ok(payload().with("issue", writer.graph().issue_at(at)).into())
+}
+
+fn kind_of(proposal: &Proposal) -> &'static str {
+    match proposal {
+        Proposal::Type(_) => "TYPE",
+        Proposal::Label(_) => "LABEL",
+        Proposal::Field(..) => "FIELD",
+        Proposal::Assignee(_) => "ASSIGNEE",
+        Proposal::Close { .. } => "CLOSE",
+    }
 }

@@ -1,6 +1,10 @@
 //! The Markdown templates and the `config.yml` in `.github/ISSUE_TEMPLATE`. GraphQL lists no forms.
 
-use ghsim_core::{Id, issues::Label, repos::Repo};
+use ghsim_core::{
+    Id,
+    issues::{Label, Preset},
+    repos::Repo,
+};
 use ghsim_graphql::{Field, Record, Value};
 use ghsim_yaml::Node as Yaml;
 
@@ -81,12 +85,17 @@ impl<'w> Template<'w> {
         self.front_matter.get(key)?.as_str().map(String::from)
     }
 
+    pub(super) fn preset(&self) -> Preset {
+        let labels = self.labels().map(|label| label.name.clone()).collect();
+        Preset { labels, assignees: self.assignees().collect() }
+    }
+
     /// Those that the repository has.
-    pub(super) fn labels(&self) -> impl Iterator<Item = &'w Label> {
+    fn labels(&self) -> impl Iterator<Item = &'w Label> {
         self.names("labels").filter_map(|name| self.repo.label_named(name))
     }
 
-    pub(super) fn assignees(&self) -> impl Iterator<Item = Id> {
+    fn assignees(&self) -> impl Iterator<Item = Id> {
         let world = self.graph.world();
         let users =
             self.names("assignees").filter_map(|login| Some(world.account_named(login)?.id));

@@ -40,9 +40,7 @@ impl<'w> Graph<'w> {
         let types: Option<Vec<String>> = field.arg("itemTypes")?;
         let types =
             types.map(|types| types.iter().map(|name| name.replace('_', "")).collect::<Vec<_>>());
-        let since =
-            field.arg::<Option<String>>("since")?.and_then(|text| text.parse::<Timestamp>().ok());
-        let since = since.map(|since| self.read_time(since));
+        let since = field.arg::<Option<Timestamp>>("since")?.map(|since| self.read_time(since));
         let skip =
             field.arg::<Option<i64>>("skip")?.and_then(|skip| skip.try_into().ok()).unwrap_or(0);
 
@@ -111,12 +109,15 @@ impl<'w> Graph<'w> {
         issue: &'w Issue,
         field: &Field,
     ) -> Result<Value<'w>> {
-        let since =
-            field.arg::<Option<String>>("since")?.and_then(|text| text.parse::<Timestamp>().ok());
-        let since = since.map(|since| self.read_time(since));
+        let since = field.arg::<Option<Timestamp>>("since")?.map(|since| self.read_time(since));
         let recent = self.tx.timeline(repo, issue).into_iter().filter(|(at, _)| Some(*at) >= since);
         let items = recent.filter_map(|(_, item)| self.timeline_item(repo, issue, item));
-        let is_old = |item: &Value| matches!(item, Value::Object(item) if OLD_ITEMS.split_whitespace().any(|name| name == item.type_name()));
+        let is_old = |item: &Value| match item {
+            Value::Object(item) => {
+                OLD_ITEMS.split_whitespace().any(|name| name == item.type_name())
+            }
+            _ => false,
+        };
         Ok(field.connection(items.filter(is_old), |item| item)?)
     }
 
@@ -199,7 +200,7 @@ impl<'w> Node<'w> for EventNode<'w> {
             }
             ("project", Project { project, .. }) => {
                 graph.tx.require_project_scope(Level::Read, "id")?;
-                graph.visible_project(*project).map(|own| graph.project(own)).into()
+                graph.tx.visible_project(*project).ok().map(|own| graph.project(own)).into()
             }
             ("wasAutomated", Project { what, .. }) => {
                 matches!(what, ProjectHappening::StatusChanged { automated: true, .. }).into()

@@ -27,6 +27,18 @@ struct ShownNode<'w> {
 }
 
 impl<'w> Graph<'w> {
+    /// A title has the id of its item.
+    pub(super) fn cell_with_id(self, project: &'w Project, id: Id) -> Option<Value<'w>> {
+        let (item, column) = match project.item(id) {
+            Ok(item) => (item, project.fields.iter().find(|own| own.kind == FieldKind::Title)?),
+            Err(_) => project.items().find_map(|item| {
+                let (column, _) = item.cells.iter().find(|(_, cell)| cell.id == id)?;
+                Some((item, project.field(*column).ok()?))
+            })?,
+        };
+        self.cell(project, item, column)
+    }
+
     /// `None` where it is empty, or the caller may not read the item's issue.
     pub(super) fn cell(
         self,

@@ -1,10 +1,10 @@
 //! The projects of an owner, a repository, a team or an issue.
 
 use ghsim_core::{
-    Error, Id,
+    Id,
     identity::Level,
     issues::IssueRef,
-    projects::{Project, ProjectRole},
+    projects::{Project, ProjectRole, filter_projects},
 };
 use ghsim_graphql::{Field, Value};
 use serde::Deserialize;
@@ -64,23 +64,7 @@ impl<'w> Graph<'w> {
             state.as_ref().is_none_or(|state| (state == "CLOSED") == own.closed.is_some())
                 && self.tx.project_role(own).max(ProjectRole::Read) >= least
         });
-        let query = field.arg::<Option<String>>("query")?.unwrap_or_default().to_lowercase();
-        for term in query.split_whitespace() {
-            let holds: fn(&Project, &str) -> bool = match term {
-                "is:open" => |own, _| own.closed.is_none(),
-                "is:closed" => |own, _| own.closed.is_some(),
-                "is:public" => |own, _| own.public,
-                "is:private" => |own, _| !own.public,
-                "is:template" => |own, _| own.template,
-                _ if ["is:", "creator:", "sort:"].iter().any(|key| term.starts_with(key)) => {
-                    return Err(
-                        Error::unsupported(format_args!("the project qualifier `{term}`")).into()
-                    );
-                }
-                _ => |own, word| own.title.to_lowercase().contains(word.trim_matches('"')),
-            };
-            all.retain(|own| holds(own, term));
-        }
+        filter_projects(&mut all, &field.arg::<Option<String>>("query")?.unwrap_or_default())?;
         let order = Order::of(field)?;
         match order.field.as_str() {
             "TITLE" => all.sort_by_cached_key(|own| own.title.to_lowercase()),

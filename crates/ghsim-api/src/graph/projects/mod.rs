@@ -5,7 +5,11 @@ mod lists;
 mod mutations;
 mod project;
 
-use ghsim_core::{Id, identity::Level, projects::Project, repos::Repo};
+use ghsim_core::{
+    identity::Level,
+    projects::{Project, ProjectField},
+    repos::Repo,
+};
 use ghsim_graphql::{Field, Value};
 
 pub(super) use self::lists::Holder;
@@ -22,6 +26,7 @@ pub(super) const AREA: Area = Area {
         Kind::ProjectIterationField,
         Kind::ProjectMultiSelectField,
         Kind::ProjectSingleSelectField,
+        Kind::ProjectValue,
     ],
     node,
     mutations: &[
@@ -63,20 +68,13 @@ fn repository<'w>(graph: Graph<'w>, repo: &'w Repo, field: &Field) -> Result<Opt
 }
 
 fn node<'w>(graph: Graph<'w>, node: &NodeId) -> Option<Value<'w>> {
-    if node.kind == Kind::Project {
-        return graph.project_named(node).map(|project| graph.project(project));
-    }
-    let (project, id) = (graph.visible_project(node.within?)?, node.id()?);
+    let home = || graph.tx.visible_project(node.within?).ok();
     match node.kind {
-        Kind::ProjectItem => Some(graph.project_item(project, project.item(id).ok()?)),
-        Kind::DraftIssue => graph.draft(project, project.item(id).ok()?),
-        _ => {
-            let column = project
-                .field(id)
-                .ok()
-                .filter(|own| NodeId::of_project_field(project, own) == *node)?;
-            Some(graph.project_field(project, column))
-        }
+        Kind::Project => graph.project_named(node).map(|project| graph.project(project)),
+        Kind::ProjectItem => Some(graph.project_item(home()?, home()?.item(node.id()?).ok()?)),
+        Kind::DraftIssue => graph.draft(home()?, home()?.item(node.id()?).ok()?),
+        Kind::ProjectValue => graph.cell_with_id(home()?, node.id()?),
+        _ => graph.column_named(node).map(|(project, column)| graph.project_field(project, column)),
     }
 }
 
@@ -92,11 +90,13 @@ impl<'w> Graph<'w> {
         self.find(id, |id| self.project_named(id))
     }
 
-    pub(super) fn visible_project(self, id: Id) -> Option<&'w Project> {
-        self.world().project(id).ok().filter(|project| self.tx.can_see_project(project))
+    fn project_named(self, node: &NodeId) -> Option<&'w Project> {
+        self.tx.visible_project(node.id().filter(|_| node.kind == Kind::Project)?).ok()
     }
 
-    fn project_named(self, node: &NodeId) -> Option<&'w Project> {
-        self.visible_project(node.id().filter(|_| node.kind == Kind::Project)?)
+    fn column_named(self, node: &NodeId) -> Option<(&'w Project, &'w ProjectField)> {
+        let project = self.tx.visible_project(node.within?).ok()?;
+        let column = project.field(node.id()?).ok()?;
+        (NodeId::of_project_field(project, column) == *node).then_some((project, column))
     }
 }

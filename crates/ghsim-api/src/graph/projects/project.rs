@@ -81,6 +81,7 @@ impl<'w> Node<'w> for ProjectNode<'w> {
                 match order.field.as_str() {
                     "NAME" => all.sort_by_key(|repo| &repo.name),
                     "UPDATED_AT" => all.sort_by_key(|repo| repo.updated),
+                    "STARGAZERS" => all.sort_by_key(|repo| world.stars(repo).len()),
                     "PUSHED_AT" => all.sort_by_key(|repo| repo.pushed),
                     _ => all.sort_by_key(|repo| (repo.created, repo.id)),
                 }

@@ -21,10 +21,7 @@ fn query<'w>(graph: Graph<'w>, field: &Field) -> Result<Option<Value<'w>>> {
     let found = match kind.as_str() {
         "ISSUE" | "ISSUE_ADVANCED" => {
             results(field, "issueCount", graph.tx.search_issues(&query)?, |found| {
-                match found.pull() {
-                    Some(pull) => graph.pull(found.repo, pull),
-                    None => graph.issue(found.repo, found.issue),
-                }
+                graph.issue(found.repo, found.issue)
             })
         }
         "DISCUSSION" => {

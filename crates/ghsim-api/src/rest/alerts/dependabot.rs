@@ -1,7 +1,7 @@
 use ghsim_core::{
     Error, ErrorKind, Result,
     alerts::{AlertEdit, DependabotAlert, Scanner},
-    identity::Role,
+    search::split_sign,
 };
 use http::Method;
 use serde::Deserialize;
@@ -75,10 +75,7 @@ pub(super) fn update(call: &mut Call) -> Reply {
 }
 
 pub(super) fn check(call: &mut Call) -> Reply {
-    let repo = call.repo()?;
-    if call.tx.actor.app().is_none() && !call.tx.has_role(repo, Role::Admin) {
-        Err(Error::new(ErrorKind::Concealed, "Not Found"))
-    } else if repo.scans_with(Scanner::Dependabot) {
+    if call.tx.is_scanner_on(call.repo()?, Scanner::Dependabot)? {
         Ok(no_content())
     } else {
         Err(Error::new(ErrorKind::NotFound, "Vulnerability alerts are disabled."))
@@ -108,7 +105,7 @@ fn epss_as_asked(call: &Call) -> Result<impl Fn(Option<f64>) -> bool + use<>> {
         if let Some((low, high)) = text.split_once("..") {
             return Some(low.parse().ok()?..=high.parse().ok()?);
         }
-        let (sign, number) = text.split_at(text.find(|c| !"<>=".contains(c))?);
+        let (sign, number) = split_sign(text);
         let number: f64 = number.parse().ok()?;
         Some(match sign {
             "" => number..=number,

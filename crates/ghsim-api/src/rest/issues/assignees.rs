@@ -1,4 +1,4 @@
-use ghsim_core::{Error, Id, identity::Role, issues::Choice};
+use ghsim_core::{Error, Id, issues::Choice};
 use http::StatusCode;
 use serde::Deserialize;
 
@@ -36,10 +36,7 @@ pub(super) fn add(call: &mut Call) -> Reply {
 pub(super) fn remove(call: &mut Call) -> Reply {
     let at = address(call)?;
     let users: Vec<_> = known_users(call)?.into_iter().map(|user| user.value).collect();
-    // GitHub silently ignores whoever may not.
-    if call.tx.has_role(call.repo()?, Role::Triage) {
-        call.tx.remove_assignees(at.repo, at.number, &users)?;
-    }
+    call.tx.try_removing_assignees(at.repo, at.number, &users)?;
     show(call, StatusCode::OK, at)
 }
 

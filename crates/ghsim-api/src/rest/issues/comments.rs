@@ -79,7 +79,7 @@ pub(super) fn unpin(call: &mut Call) -> Reply {
 /// The ids of the path's repository and comment.
 fn comment_of(call: &Call) -> Result<(Id, Id)> {
     let (repo, id) = (call.repo()?, call.parsed("comment_id")?);
-    call.tx.require_read(repo.id, repo.issue(repo.comment(id)?.issue)?.permission())?;
+    call.tx.require_readable(repo, repo.issue(repo.comment(id)?.issue)?)?;
     Ok((repo.id, id))
 }
 

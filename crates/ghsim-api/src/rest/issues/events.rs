@@ -21,7 +21,7 @@ pub(super) fn list(call: &mut Call) -> Reply {
 
 pub(super) fn list_for_repo(call: &mut Call) -> Reply {
     let repo = call.repo()?;
-    let issues = repo.issues.by_number.values().filter(|issue| call.tx.can_read_issue(repo, issue));
+    let issues = call.tx.readable_issues(repo);
     let events = issues.flat_map(|issue| issue.timeline.iter().map(move |event| (issue, event)));
     let mut events: Vec<_> = events.filter(|(_, event)| is_listed(call, event)).collect();
     events.sort_by_key(|(_, event)| Reverse((event.at, event.id)));
@@ -33,7 +33,7 @@ pub(super) fn get(call: &mut Call) -> Reply {
     let found =
         repo.timeline_event(call.parsed("event_id")?).filter(|(_, event)| is_listed(call, event));
     let found = found.ok_or_else(Error::not_found)?;
-    call.tx.require_read(repo.id, found.0.permission())?;
+    call.tx.require_readable(repo, found.0)?;
     call.ok(|out| with_issue(out, repo, found))
 }
 

@@ -1,8 +1,4 @@
-use ghsim_core::{
-    Error,
-    identity::{Level, Permission},
-    issues::Choice,
-};
+use ghsim_core::{Error, identity::Permission, issues::Choice};
 use http::Method;
 use serde::Deserialize;
 
@@ -15,10 +11,7 @@ use crate::{
 
 pub(super) fn of_org(call: &mut Call) -> Reply {
     let org = call.org()?;
-    let scopes = ["read:org", "write:org", "admin:org"];
-    if !call.tx.token_holds(Permission::IssueFields, Level::Read, &scopes) {
-        return Err(call.tx.token_refusal());
-    }
+    call.tx.require_to_read_definitions(Permission::IssueFields)?;
     call.whole_list(call.tx.world.issue_fields_of(org.id), views::issue_field)
 }
 

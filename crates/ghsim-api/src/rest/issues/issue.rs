@@ -1,6 +1,6 @@
 use ghsim_core::{
     Error, Id, Number, Result,
-    identity::{Level, Permission, Role},
+    identity::Permission,
     issues::{
         Choice, Closing, Gone, IssueEdit, IssueRef, Lock, LockReason, NewIssue, NewState,
         StateReason,
@@ -45,7 +45,6 @@ pub(super) fn create(call: &mut Call) -> Reply {
     let assignees = bodies::assignees(&call.tx.world, body.assignee.map(Some), body.assignees)?;
     let labels = bodies::names(body.labels.unwrap_or_default());
     let new = NewIssue {
-        number: None,
         title: body.title.text(),
         body: body.body.unwrap_or_default(),
         labels: labels.into_iter().map(|label| label.value).collect(),
@@ -54,6 +53,7 @@ pub(super) fn create(call: &mut Call) -> Reply {
         issue_type: body.r#type,
         fields: body.issue_field_values.into_iter().flatten().map(SentField::choice).collect(),
         parent: other_issue(call, body.parent_issue_id, "parent_issue_id")?,
+        ..NewIssue::default()
     };
     let repo = call.repo()?.id;
     let number = call.tx.open_issue(repo, new)?;
@@ -108,7 +108,7 @@ pub(super) fn update(call: &mut Call) -> Reply {
     let (repo, issue) = call.tx.world.issue_at(at).ok_or_else(Error::not_found)?;
     call.ok(|out| {
         views::issue(out, repo, issue);
-        if call.tx.has_role(repo, Role::Triage) {
+        if call.tx.sees_suggestions(repo) {
             views::update_suggestions(out, (repo, issue), &call.body, &proposed);
         }
     })
@@ -136,13 +136,7 @@ pub(super) fn types_of_repo(call: &mut Call) -> Reply {
 
 pub(super) fn types_of_org(call: &mut Call) -> Reply {
     let org = call.org()?;
-    if !call.tx.token_holds(
-        Permission::IssueTypes,
-        Level::Read,
-        &["read:org", "write:org", "admin:org"],
-    ) {
-        return Err(call.tx.token_refusal());
-    }
+    call.tx.require_to_read_definitions(Permission::IssueTypes)?;
     call.list(call.tx.world.issue_types_of(org.id), views::issue_type)
 }
 

@@ -4,7 +4,7 @@ use ghsim_core::{
     Error, ErrorKind, Result,
     issues::{Choice, IssueRef, Label, LabelEdit},
 };
-use http::StatusCode;
+
 use serde::Deserialize;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     bodies::{self, Named},
 };
 use crate::{
-    exchange::{json_response, no_content},
+    exchange::no_content,
     rest::{Call, Reply},
     views,
 };
@@ -116,9 +116,7 @@ fn sent_labels(call: &Call) -> Result<Vec<Choice<String>>> {
 /// The answer to a change is not paged.
 fn all_on_issue(call: &Call) -> Reply {
     let (repo, issue) = addressed(call)?;
-    let body =
-        call.scene().list(repo.labels_on(issue), |out, label| views::label(out, repo, label));
-    Ok(json_response(StatusCode::OK, body))
+    call.whole_list(repo.labels_on(issue), |out, label| views::label(out, repo, label))
 }
 
 fn named_label<'c>(call: &'c Call) -> Result<&'c Label> {

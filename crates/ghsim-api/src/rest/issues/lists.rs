@@ -4,12 +4,11 @@ use ghsim_core::{
     repos::Repo,
 };
 use ghsim_graphql::cursor_of;
-use http::StatusCode;
 
 use super::wanted_state;
 use crate::{
     Response,
-    exchange::{json_response, set_header},
+    exchange::set_header,
     rest::{Call, Reply},
     site::escaped,
     views,
@@ -57,8 +56,9 @@ pub(super) fn in_repo(call: &mut Call) -> Reply {
              please use cursor based pagination (after/before)",
         ));
     }
-    let body = call.scene().list(page.items.drain(..), |out, issue| views::issue(out, repo, issue));
-    let mut response = call.linked(&page, json_response(StatusCode::OK, body));
+    let response =
+        call.whole_list(page.items.drain(..), |out, issue| views::issue(out, repo, issue))?;
+    let mut response = call.linked(&page, response);
     if is_deep(page.number.saturating_add(1)) && call.query("after").is_none() {
         add_cursor(&mut response);
     }

@@ -12,7 +12,7 @@ mod reactions;
 mod suggestions;
 
 use ghsim_core::{
-    Error, ErrorKind, Result,
+    Error, Result,
     issues::{Issue, IssueRef},
     repos::Repo,
 };
@@ -123,10 +123,7 @@ pub(super) const OPERATIONS: &[Operation] = &[
 fn addressed<'c>(call: &'c Call) -> Result<(&'c Repo, &'c Issue)> {
     let repo = call.repo()?;
     let issue = repo.issue(call.parsed("issue_number")?)?;
-    if !issue.is_pull && !repo.settings.has_issues {
-        return Err(Error::new(ErrorKind::Gone, "Issues are disabled for this repo"));
-    }
-    call.tx.require_read(repo.id, issue.permission())?;
+    call.tx.require_readable(repo, issue)?;
     Ok((repo, issue))
 }
 

@@ -109,5 +109,7 @@ fn subject<'c>(call: &'c Call) -> Result<Place<'c>> {
     } else {
         (PostKind::Comment, call.parsed("comment_id")?)
     };
-    Some(call.repo()?.place_of(id)?).filter(|place| place.kind == kind).ok_or_else(Error::not_found)
+    Some(call.tx.shown_place(call.repo()?, id)?)
+        .filter(|place| place.kind == kind)
+        .ok_or_else(Error::not_found)
 }

@@ -1,6 +1,5 @@
 use ghsim_core::{
     Error, Id, Result,
-    identity::Role,
     issues::{Issue, IssueRef},
     repos::Repo,
 };
@@ -13,7 +12,7 @@ use crate::{
 
 pub(super) fn list(call: &mut Call) -> Reply {
     let (repo, issue) = suggested_to(call)?;
-    if !call.tx.has_role(repo, Role::Triage) {
+    if !call.tx.sees_suggestions(repo) {
         return Err(Error::not_found());
     }
     let (state, action) = (call.query("state").unwrap_or("pending"), call.query("action"));

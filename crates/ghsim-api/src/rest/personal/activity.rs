@@ -1,14 +1,11 @@
 //! Stars, feeds and notifications.
 
-use ghsim_core::{
-    Error,
-    identity::{Level, Permission},
-};
+use ghsim_core::Error;
 use http::StatusCode;
 use serde::Deserialize;
 
 use crate::{
-    exchange::{json_response, no_content},
+    exchange::no_content,
     rest::{Call, Reply},
     views,
 };
@@ -25,7 +22,7 @@ pub(super) fn list_stargazers(call: &mut Call) -> Reply {
 }
 
 pub(super) fn check_star(call: &mut Call) -> Reply {
-    call.tx.require_personal(Permission::Starring, Level::Read, &["repo", "public_repo"])?;
+    call.tx.require_to_read_stars()?;
     call.tx.own_star(call.repo()?).map(|_| no_content()).ok_or_else(Error::not_found)
 }
 
@@ -57,8 +54,8 @@ pub(super) fn list_notifications(call: &mut Call) -> Reply {
             && before.is_none_or(|before| it.updated < before)
     });
     let mut page = call.page_within(found, 50, 50);
-    let body = call.scene().list(page.items.drain(..), views::thread);
-    Ok(call.linked(&page, json_response(StatusCode::OK, body)))
+    let response = call.whole_list(page.items.drain(..), views::thread)?;
+    Ok(call.linked(&page, response))
 }
 
 pub(super) fn read_all(call: &mut Call) -> Reply {

@@ -28,8 +28,8 @@ impl Matches {
         let lines = texts
             .iter()
             .flat_map(|(property, text)| text.lines().map(move |line| (property, line)));
-        let found =
-            lines.filter(|(_, line)| words.iter().any(|words| !words.places_in(line).is_empty()));
+        let found = lines
+            .filter(|(_, line)| words.iter().any(|words| words.places_in(line).next().is_some()));
         out.list("text_matches", found, |out, (property, line)| {
             out.put("object_url", url);
             out.put("object_type", kind);

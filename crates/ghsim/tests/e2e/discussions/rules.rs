@@ -188,3 +188,13 @@ fn a_bad_discussion_names_its_fault() {
         assert!(error.contains(fault), "{error}");
     }
 }
+
+#[test]
+fn a_suggested_label_is_refused_and_not_applied() {
+    let hub = forum("discussions: [{title: T}]");
+    let label = hub.get("/repos/acme/app/labels/bug").ok()["node_id"].take();
+    let input =
+        json!({"labelableId": id(&hub, 1), "labels": [{"labelId": label, "suggest": true}]});
+    assert!(hub.refusal("addLabelsToLabelable", input).starts_with("UNPROCESSABLE"));
+    assert!(hub.events().is_empty());
+}

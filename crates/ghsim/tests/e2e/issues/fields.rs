@@ -218,8 +218,8 @@ fn templates_come_from_the_default_branch() {
             "issueTemplates": [{"filename": "bug.md", "body": "Steps\n", "title": null, "type": {"name": "Bug"}, "labels": {"totalCount": 1}}],
         }),
     );
-    mutate(
-        &hub,
+    // The template's labels are the repository's choice, so they hold for an outsider too.
+    hub.user("carol").mutate(
         "createIssue",
         json!({"repositoryId": node_id(&hub, APP), "title": "x", "issueTemplate": "Bug report"}),
         "issue {id}",

@@ -164,3 +164,13 @@ fn next_link(header: &str) -> Option<String> {
     let link = header.split(", ").find_map(|link| link.strip_suffix(r#">; rel="next""#));
     link.map(|link| link[1..].to_owned())
 }
+
+#[test]
+fn labels_are_ordered_by_how_many_issues_bear_them() {
+    let query = r#"{repository(owner: "acme", name: "app") {
+        labels(first: 2, orderBy: {field: ISSUE_COUNT, direction: DESC}) {nodes {name}}}}"#;
+    assert_eq!(
+        tracker(ISSUES).data(query, json!({}))["repository"]["labels"]["nodes"],
+        json!([{"name": "bug"}, {"name": "question"}])
+    );
+}

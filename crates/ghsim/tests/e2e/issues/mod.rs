@@ -3,6 +3,7 @@ mod comments;
 mod field_values;
 mod fields;
 mod flags;
+mod ids;
 mod lifecycle;
 mod links;
 mod lists;
@@ -10,6 +11,7 @@ mod mutations;
 mod references;
 mod suggestions;
 mod triage;
+mod visibility;
 
 use crate::support::{Hub, Value, json};
 

@@ -60,14 +60,19 @@ pub(in crate::graph) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Res
         issue_fields: Option<Vec<FieldInput>>,
     }
     let (input, graph): (Input, _) = (field.input()?, writer.graph());
-    let repo = graph.find_repo(&input.repository_id)?.id;
+    let home = graph.find_repo(&input.repository_id)?;
+    let repo = home.id;
     graph.find_no_projects(input.project_ids)?;
     let projects = input.project_v2_ids.iter().flatten().map(|id| Ok(graph.find_project(id)?.id));
     let projects: Vec<_> = projects.collect::<Result<_>>()?;
     let fields = input.issue_fields.into_iter().flatten().map(|own| own.choice(graph, repo));
     let labels =
         input.label_ids.iter().flatten().map(|id| Ok(graph.find_label(repo, id)?.name.clone()));
-    let mut new = NewIssue {
+    let template = input.issue_template.and_then(|name| {
+        let mut all = graph.issue_templates(home).into_iter();
+        all.find(|known| known.text("name").as_ref() == Some(&name))
+    });
+    let new = NewIssue {
         number: None,
         title: input.title,
         body: input.body.unwrap_or_default(),
@@ -82,16 +87,8 @@ pub(in crate::graph) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Res
         issue_type: graph.chosen_type(Explained::plain(input.issue_type_id))?.value,
         fields: fields.collect::<Result<_>>()?,
         parent: input.parent_issue_id.map(|id| graph.find_plain_issue(&id)).transpose()?,
+        preset: template.map(|template| template.preset()).unwrap_or_default(),
     };
-    if let Some(name) = input.issue_template {
-        let templates = graph.issue_templates(graph.world().repo(repo)?);
-        if let Some(template) =
-            templates.iter().find(|known| known.text("name").as_ref() == Some(&name))
-        {
-            new.labels.extend(template.labels().map(|label| label.name.clone()));
-            new.assignees.extend(template.assignees());
-        }
-    }
     let number = writer.tx.open_issue(repo, new)?;
     for project in projects {
         writer.tx.add_to_project(project, IssueRef { repo, number })?;

@@ -24,16 +24,10 @@ struct LabelsInput {
 pub(in crate::graph) fn add_labels<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'w>> {
     let (LabelsInput { labelable_id, label_ids, labels }, graph) = (field.input()?, writer.graph());
     let at = graph.find_conversation(&labelable_id)?;
-    let labels = Explained::all(label_ids, labels).unwrap_or_default();
-    if at.in_discussion {
-        for label in labels {
-            let label = writer.graph().find_label(at.repo, &label.id.unwrap_or_default())?.id;
-            writer.tx.label_discussion(at.repo, at.number, label, true)?;
-        }
-    } else {
-        let labels = graph.chosen_labels(at.repo, labels)?;
-        writer.tx.choose_labels(at.repo, at.number, &labels)?;
-    }
+    let labels =
+        graph.chosen_labels(at.repo, Explained::all(label_ids, labels).unwrap_or_default())?;
+    let choose = if at.in_discussion { Tx::choose_discussion_labels } else { Tx::choose_labels };
+    choose(&mut writer.tx, at.repo, at.number, &labels)?;
     showing_conversation(writer, at, &["labelable"])
 }
 

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{
     graph::{Graph, Result, Writer},
-    node_id::{Kind, NodeId},
+    node_id::Kind,
 };
 
 /// A mutation's input, once the token is known to have the scope for it.
@@ -28,7 +28,7 @@ impl Graph<'_> {
     /// The project and the item, by the id of an item or of a draft.
     fn find_item(self, id: &str, kind: Kind) -> Result<(Id, Id)> {
         self.find(id, |id| {
-            let project = self.visible_project(id.within.filter(|_| id.kind == kind)?)?;
+            let project = self.tx.visible_project(id.within.filter(|_| id.kind == kind)?).ok()?;
             Some((project.id, project.item(id.id()?).ok()?.id))
         })
     }
@@ -46,13 +46,6 @@ impl Graph<'_> {
 
     /// The project and the field.
     fn find_project_field(self, id: &str) -> Result<(Id, Id)> {
-        self.find(id, |id| {
-            let project = self.visible_project(id.within?)?;
-            let column = project
-                .field(id.id()?)
-                .ok()
-                .filter(|own| NodeId::of_project_field(project, own) == *id)?;
-            Some((project.id, column.id))
-        })
+        self.find(id, |id| self.column_named(id).map(|(project, column)| (project.id, column.id)))
     }
 }

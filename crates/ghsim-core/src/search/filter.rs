@@ -75,12 +75,9 @@ impl Tx {
 
     /// The account that `@me`, `app/name` or a login stands for.
     pub(super) fn account_in_query(&self, name: &str) -> Option<Id> {
-        match name.strip_prefix("app/") {
-            _ if name == "@me" => self.actor.account,
-            Some(slug) => self.world.app_named(slug).map(|app| app.bot),
-            None => {
-                self.world.account_named(name.trim_start_matches('@')).map(|account| account.id)
-            }
+        match name {
+            "@me" => self.actor.account,
+            _ => self.world.author_named(name.trim_start_matches('@')),
         }
     }
 
@@ -124,7 +121,12 @@ impl Tx {
             .map(|name| self.world.repo_named(name).is_some_and(|repo| self.can_see(repo)));
         let exist = |keys: &'static [&str]| {
             keys.iter()
-                .flat_map(|key| query.values(key))
+                .flat_map(|key| {
+                    query
+                        .values(key)
+                        .into_iter()
+                        .filter(move |name| (*key, *name) != ("assignee", "*"))
+                })
                 .map(|name| self.account_in_query(name).is_some())
         };
         let places: Vec<_> = repos.chain(exist(&["org", "user", "owner"])).collect();

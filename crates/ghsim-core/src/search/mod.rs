@@ -5,6 +5,7 @@ mod commits;
 mod discussions;
 mod filter;
 mod issues;
+mod pulls;
 mod query;
 mod repos;
 mod users;

@@ -86,11 +86,12 @@ impl Tx {
     }
 
     fn fork_count(&self, repo: &Repo) -> usize {
-        self.world.repos.all().filter(|other| other.parent == Some(repo.id)).count()
+        self.world.forks(repo.id).count()
     }
 
     fn readme_text(&self, repo: &Repo) -> Option<String> {
-        let content = self.world.objects(repo.id).ok()?.file_at(repo.head()?, "README.md")?;
+        let path = self.world.community_file(repo, repo.head()?, "readme")?;
+        let content = self.world.objects(repo.id).ok()?.file_at(repo.head()?, &path)?;
         Some(String::from_utf8_lossy(content).into_owned())
     }
 }
@@ -98,7 +99,7 @@ impl Tx {
 fn open_with_label(repo: &Repo, name: &str) -> usize {
     let Some(label) = repo.label_named(name) else { return 0 };
     let open = repo.issues.open.iter().filter_map(|number| repo.issue(*number).ok());
-    open.filter(|issue| repo.labels_on(issue).any(|own| own.id == label.id)).count()
+    open.filter(|issue| !issue.is_pull && issue.labels.contains(&label.id)).count()
 }
 impl Repo {
     /// Labels have no qualifiers: every word must be in the name or the description.

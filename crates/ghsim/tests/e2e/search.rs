@@ -44,6 +44,7 @@ fn words_match_whole_and_qualifiers_narrow() {
         ("milestone:v1", json!([1])),
         ("author:bob", json!([4, 1])),
         ("assignee:@me", json!([2])),
+        ("assignee:*", json!([2])),
         ("involves:bob is:issue sort:created-asc", json!([3, 1, 2])),
         ("created:2026-10-02..2026-10-05", json!([2, 5, 9])),
         ("comments:>0", json!([3])),
@@ -146,4 +147,34 @@ fn repositories_commits_code_users_and_labels_are_searched() {
             "pulls": {"nodes": [{"__typename": "PullRequest"}]},
         }),
     );
+}
+
+#[test]
+fn a_pull_request_in_a_merge_queue_is_queued() {
+    let hub = Hub::new(
+        "repos:
+  acme/app:
+    protection: {main: {checks: [test]}}
+    rulesets: [{name: queue, rules: [{type: merge_queue, parameters: {}}]}]
+    pulls: [{repeat: 2, checks: {test: success}}]",
+    );
+    let id = hub.get("/repos/acme/app/pulls/2").ok()["node_id"].take();
+    hub.mutate("enqueuePullRequest", json!({"pullRequestId": id}), "clientMutationId");
+    assert_eq!(numbers(&hub, "is:queued", false), json!([2]));
+    assert_eq!(numbers(&hub, "is:pr -is:queued", false), json!([1]));
+}
+
+#[test]
+fn a_repository_is_found_by_any_readme_and_counts_only_issues_as_first_ones() {
+    let hub = Hub::new(
+        "repos:
+  acme/app:
+    files: {.github/README.rst: needle}
+    issues: [{labels: [good first issue]}]
+    pulls: [{labels: [good first issue]}]",
+    );
+    for query in ["needle in:readme", "good-first-issues:1"] {
+        let found = hub.get(&format!("/search/repositories?q={query}"));
+        assert_eq!(found.each("/items", "name"), json!(["app"]), "{query}");
+    }
 }

@@ -25,6 +25,7 @@ pub type Number = u32;
 pub struct World {
     pub clock: Clock,
     pub identities: Identities,
+    #[serde(deserialize_with = "Repos::read")]
     pub repos: Repos,
     pub hooks: Table<Id, Hook>,
     #[serde(default)]

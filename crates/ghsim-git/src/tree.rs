@@ -1,4 +1,8 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+    iter,
+};
 
 use bytes::Bytes;
 
@@ -77,12 +81,9 @@ impl Objects {
 
     /// A tree's own entries, in git's order.
     pub fn tree(&self, oid: Oid) -> Result<Vec<(String, Entry)>> {
-        let mut rest = &self.data(Kind::Tree, oid)?[..];
-        let mut entries = Vec::new();
-        while !rest.is_empty() {
-            entries.push(take_entry(&mut rest).ok_or(Error::Malformed { kind: Kind::Tree, oid })?);
-        }
-        Ok(entries)
+        self.entries(oid)?
+            .map(|entry| entry.map(|(name, entry)| (name.into_owned(), entry)))
+            .collect()
     }
 
     /// What is at `path`. The empty path is the tree itself.
@@ -92,7 +93,11 @@ impl Objects {
             if entry.mode != Mode::Tree {
                 return Ok(None);
             }
-            match self.tree(entry.oid)?.into_iter().find(|(found, _)| found == name) {
+            let mut children = self.entries(entry.oid)?;
+            match children
+                .find(|child| !child.as_ref().is_ok_and(|(own, _)| own != name))
+                .transpose()?
+            {
                 Some((_, child)) => entry = child,
                 None => return Ok(None),
             }
@@ -152,6 +157,14 @@ impl Objects {
         }
         changes.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(changes)
+    }
+
+    fn entries(&self, oid: Oid) -> Result<impl Iterator<Item = Result<(Cow<'_, str>, Entry)>>> {
+        let mut rest = &self.data(Kind::Tree, oid)?[..];
+        let malformed = move || Error::Malformed { kind: Kind::Tree, oid };
+        Ok(iter::from_fn(move || {
+            (!rest.is_empty()).then(|| take_entry(&mut rest).ok_or_else(malformed))
+        }))
     }
 
     fn folder(&self, tree: Option<Oid>) -> Result<Folder> {
@@ -217,15 +230,14 @@ fn leaf(entry: Option<Entry>) -> Option<Entry> {
     entry.filter(|entry| entry.mode != Mode::Tree)
 }
 
-fn take_entry(rest: &mut &[u8]) -> Option<(String, Entry)> {
-    let end = rest.iter().position(|&byte| byte == 0)?;
-    let header = String::from_utf8_lossy(&rest[..end]);
-    let (mode, name) = header.split_once(' ')?;
-    let mode = Mode::from_bits(u32::from_str_radix(mode, 8).ok()?)?;
-    let entry = Entry { mode, oid: Oid::from_bytes(rest.get(end + 1..end + 21)?)? };
-    let name = name.to_owned();
-    *rest = &rest[end + 21..];
-    Some((name, entry))
+fn take_entry<'t>(rest: &mut &'t [u8]) -> Option<(Cow<'t, str>, Entry)> {
+    let data = std::mem::take(rest);
+    let (header, tail) = data.split_at(data.iter().position(|&byte| byte == 0)?);
+    let (mode, name) = header.split_at(header.iter().position(|&byte| byte == b' ')?);
+    let mode = Mode::from_bits(u32::from_str_radix(str::from_utf8(mode).ok()?, 8).ok()?)?;
+    let entry = Entry { mode, oid: Oid::from_bytes(tail.get(1..21)?)? };
+    *rest = &tail[21..];
+    Some((String::from_utf8_lossy(&name[1..]), entry))
 }
 
 /// Whether git can store a file there.

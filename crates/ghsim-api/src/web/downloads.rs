@@ -95,13 +95,8 @@ fn public_asset(repo: &Repo, path: &str) -> Option<Id> {
 
 fn changes(tx: &Tx, repo: &Repo, section: &str, what: &str, format: &str) -> Result<String> {
     let objects = tx.world.objects(repo.id)?;
-    let resolve = |name| {
-        tx.world
-            .resolve_in_network(repo, name)
-            .filter(|(home, _)| tx.can_see(home))
-            .map(|(_, oid)| oid)
-            .ok_or_else(Error::not_found)
-    };
+    let resolve =
+        |name| tx.resolve_visible(repo, name).map(|(_, oid)| oid).ok_or_else(Error::not_found);
     let (start, end, commits) = match section {
         "pull" => {
             let pull = repo.pull(what.parse().map_err(|_| Error::not_found())?)?;

@@ -65,7 +65,7 @@ impl Tx {
 
         let request = MergeRequest { method, expected_head: None, obey_rules: true, ..request };
         let auto_merge = AutoMerge { by, at: self.now, run: self.actor.origin.run, request };
-        let earlier = self.pull_mut(repo, number)?.auto_merge.replace(auto_merge);
+        let earlier = self.set_auto_merge(repo, number, Some(auto_merge))?;
         if earlier.is_some_and(|earlier| (earlier.by, earlier.request.method) == (by, method)) {
             return Ok(());
         }
@@ -90,40 +90,51 @@ impl Tx {
 
     /// Merges each pull request that has waited and now may.
     pub(super) fn fire_auto_merges(&mut self, repo: Id) -> Result<()> {
-        let waiting = self.world.repo(repo)?.open_pulls().filter(|pull| pull.auto_merge.is_some());
-        for number in waiting.map(|pull| pull.number).collect::<Vec<_>>() {
-            let (stored, pull) = (self.world.repo(repo)?, self.pull(repo, number)?);
-            let Some(AutoMerge { by, run, request, .. }) = pull.auto_merge.clone() else {
-                continue;
-            };
-            // In the middle of a push, a pull request may not have heard of it yet.
-            let is_current = pull.head.tip(&self.world) == Some(pull.head.sha);
-            if !stored.is_open_pull(pull)
-                || !is_current
-                || !self.world.merge_state(stored, pull)?.allows_merge()
-            {
-                continue;
-            }
-            let has_queue = stored.queue_rule(&pull.base.branch).is_some();
-            let merged = self.in_consequence(by, |tx| {
-                tx.actor.origin.run = run;
-                tx.attempt(|tx| {
-                    if has_queue {
-                        tx.enqueue_pull(repo, number, None, false).map(drop)
-                    } else {
-                        tx.merge_pull(repo, number, request).map(drop)
-                    }
-                })
-            });
-            if merged.is_err() {
-                self.cancel_auto_merge(repo, number, "Merge could not be completed")?;
-            }
+        let waiting: Vec<_> = self.world.auto_merging_pulls(repo).map(|pull| pull.number).collect();
+        waiting.into_iter().try_for_each(|number| self.fire_auto_merge(repo, number))
+    }
+
+    pub(super) fn fire_auto_merge(&mut self, repo: Id, number: Number) -> Result<()> {
+        let (stored, pull) = (self.world.repo(repo)?, self.pull(repo, number)?);
+        let Some(AutoMerge { by, run, request, .. }) = pull.auto_merge.clone() else {
+            return Ok(());
+        };
+        // In the middle of a push, a pull request may not have heard of it yet.
+        let is_current = pull.head.tip(&self.world) == Some(pull.head.sha);
+        if !stored.is_open_pull(pull)
+            || !is_current
+            || !self.world.merge_state(stored, pull)?.allows_merge()
+        {
+            return Ok(());
         }
-        Ok(())
+        let has_queue = stored.queue_rule(&pull.base.branch).is_some();
+        let merged = self.in_consequence(by, |tx| {
+            tx.actor.origin.run = run;
+            tx.attempt(|tx| {
+                if has_queue {
+                    tx.enqueue_pull(repo, number, None, false).map(drop)
+                } else {
+                    tx.merge_pull(repo, number, request).map(drop)
+                }
+            })
+        });
+        merged.or_else(|_| self.cancel_auto_merge(repo, number, "Merge could not be completed"))
+    }
+
+    /// Returns the earlier one.
+    pub(super) fn set_auto_merge(
+        &mut self,
+        repo: Id,
+        number: Number,
+        auto_merge: Option<AutoMerge>,
+    ) -> Result<Option<AutoMerge>> {
+        self.refile(repo, number, |tx| {
+            Ok(std::mem::replace(&mut tx.pull_mut(repo, number)?.auto_merge, auto_merge))
+        })
     }
 
     fn drop_auto_merge(&mut self, repo: Id, number: Number, reason: &'static str) -> Result<()> {
-        if self.pull_mut(repo, number)?.auto_merge.take().is_none() {
+        if self.set_auto_merge(repo, number, None)?.is_none() {
             return Ok(());
         }
         self.record_pull(repo, number, PullHappening::AutoMergeDisabled { reason: reason.into() })?;

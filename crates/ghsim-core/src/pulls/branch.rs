@@ -80,11 +80,14 @@ impl Tx {
 
     /// Whether this ref of a fork is the head of a pull request that lets the actor edit it.
     pub fn may_push_as_maintainer(&self, fork: Id, ref_name: &str) -> bool {
-        self.maintained_heads(fork).any(|head| branch_ref(&head.branch) == ref_name)
+        let branch = ref_name.strip_prefix("refs/heads/");
+        branch.is_some_and(|branch| {
+            self.world.open_pulls_from(fork, branch).any(|pull| self.maintains(pull))
+        })
     }
 
     pub fn maintains_any_branch(&self, fork: Id) -> bool {
-        self.maintained_heads(fork).next().is_some()
+        self.world.open_pulls_from_fork(fork).any(|pull| self.maintains(pull))
     }
 
     /// Automatic deletion. Pull requests that were stacked on the head move to its base.
@@ -96,27 +99,19 @@ impl Tx {
             || branch == stored.settings.default_branch
             || pull.head.tip(&self.world) != Some(pull.head.sha)
             || stored.forbids_deletion(&branch)
-            || self.world.open_pulls_of_network(repo).any(|other| other.head.is(repo, &branch));
+            || self.world.open_pulls_from(repo, &branch).next().is_some();
         if is_kept {
             return Ok(());
         }
         let base = End { sha: pull.base_tip(&self.world), ..pull.base.clone() };
-        let stacked = stored.open_pulls().filter(|other| {
-            other.base.branch == branch
-                && self.check_no_twin(&other.head, &base).is_ok()
+        let stacked = self.world.open_pulls_into(repo, &branch).filter(|other| {
+            self.check_no_twin(&other.head, &base).is_ok()
                 && self.check_ahead(&other.head, &base).is_ok()
         });
         for other in stacked.map(|other| other.number).collect::<Vec<_>>() {
             self.change_base(repo, other, base.clone(), true)?;
         }
         self.update_ref(repo, &branch_ref(&branch), None, false)
-    }
-
-    fn maintained_heads(&self, fork: Id) -> impl Iterator<Item = &End> {
-        let pulls = self.world.open_pulls_of_network(fork);
-        pulls
-            .filter(move |pull| pull.head.repo == fork && self.maintains(pull))
-            .map(|pull| &pull.head)
     }
 
     fn maintains(&self, pull: &Pull) -> bool {

@@ -42,15 +42,12 @@ impl Tx {
     pub fn find_head(&self, repo: Id, label: &str, chosen: Option<Id>) -> Result<(Id, String)> {
         let base = self.world.repo(repo)?;
         let (place, branch) = label.rsplit_once(':').unwrap_or(("", label));
-        let owner = self.world.account_named(place).map(|owner| owner.id);
-        let mut network = self.world.repos.all().filter(|other| other.network == base.network);
         let found = match chosen {
-            Some(chosen) => network.find(|other| other.id == chosen),
-            None if place.is_empty() || owner == Some(base.owner) => Some(base),
-            None => network.find(|other| {
-                Some(other.owner) == owner
-                    || other.full_name.eq_ignore_ascii_case(&place.replace(':', "/"))
-            }),
+            Some(chosen) => {
+                self.world.repo(chosen).ok().filter(|other| other.network == base.network)
+            }
+            None if place.is_empty() => Some(base),
+            None => self.world.relative_named(base, place),
         };
         Ok((found.ok_or_else(|| Error::field(RESOURCE, "head", "invalid"))?.id, branch.into()))
     }
@@ -90,10 +87,13 @@ impl Tx {
             reviews: Vec::new(),
             threads: Vec::new(),
         };
-        let stored = self.repo_mut(repo)?;
-        stored.issues.holders.insert(pull.id, number);
-        stored.pulls.open.insert(number);
-        stored.pulls.by_number.insert(number, pull);
+        self.refile(repo, number, |tx| {
+            let stored = tx.repo_mut(repo)?;
+            stored.issues.holders.insert(pull.id, number);
+            stored.pulls.open.insert(number);
+            stored.pulls.by_number.insert(number, pull);
+            Ok(())
+        })?;
         self.refresh_pull(repo, number)?;
         self.emit_issue(repo, number, IssueAction::Opened)?;
         self.request_code_owners(repo, number)?;
@@ -205,7 +205,7 @@ impl Tx {
 
         let pull = self.pull_mut(repo, number)?;
         (pull.head, pull.base) = (head, base);
-        self.repo_mut(repo)?.pulls.open.insert(number);
+        self.refile(repo, number, |tx| Ok(tx.repo_mut(repo)?.pulls.open.insert(number)))?;
         self.refresh_pull(repo, number)
     }
 
@@ -217,7 +217,9 @@ impl Tx {
         automatic: bool,
     ) -> Result<()> {
         let to = base.branch.clone();
-        let from = std::mem::replace(&mut self.pull_mut(repo, number)?.base, base);
+        let from = self.refile(repo, number, |tx| {
+            Ok(std::mem::replace(&mut tx.pull_mut(repo, number)?.base, base))
+        })?;
         self.refresh_pull(repo, number)?;
         self.cancel_auto_merge(repo, number, "Base branch was changed")?;
         let change = PullHappening::BaseChanged { from: from.branch.clone(), to, automatic };
@@ -233,10 +235,9 @@ impl Tx {
     }
 
     pub(super) fn check_no_twin(&self, head: &End, base: &End) -> Result<()> {
-        let is_twin = |other: &Pull| {
-            other.head.is(head.repo, &head.branch) && other.base.branch == base.branch
-        };
-        if self.world.repo(base.repo)?.open_pulls().any(is_twin) {
+        let is_twin =
+            |other: &Pull| other.base.repo == base.repo && other.base.branch == base.branch;
+        if self.world.open_pulls_from(head.repo, &head.branch).any(is_twin) {
             let message = format!("A pull request already exists for {}.", head.label(&self.world));
             return Err(Error::custom(RESOURCE, message));
         }

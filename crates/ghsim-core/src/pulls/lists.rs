@@ -112,9 +112,21 @@ impl World {
         Ok(found)
     }
 
-    /// The pull requests, into any fork, whose head is this branch.
-    pub fn pulls_from<'w>(&'w self, repo: &Repo, branch: &str) -> Vec<&'w Pull> {
-        self.pulls_of_network(repo.id).filter(|pull| pull.head.is(repo.id, branch)).collect()
+    /// As [`pulls_with_commit`](Self::pulls_with_commit), but where the commit is named by a branch
+    /// other than the default, all that are open or merged and come from that.
+    pub fn pulls_with_revision<'w>(
+        &'w self,
+        repo: &'w Repo,
+        name: &str,
+        oid: Oid,
+    ) -> Result<Vec<&'w Pull>> {
+        if repo.branch(name).is_none() || name == repo.settings.default_branch {
+            return self.pulls_with_commit(repo, oid);
+        }
+        let own = self.pulls_from(repo.id, name).filter(|(base, pull)| {
+            base.id == repo.id && repo.pull_state(pull) != PullState::Closed
+        });
+        Ok(own.map(|(_, pull)| pull).collect())
     }
 }
 

@@ -6,6 +6,8 @@ mod auto_merge;
 mod branch;
 mod changes;
 mod codeowners;
+mod deployments;
+mod index;
 mod lifecycle;
 mod lists;
 mod merge;
@@ -27,6 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use auto_merge::AutoMerge;
 pub use changes::{PullAction, PullChange, PullHappening};
 pub use codeowners::{CodeOwners, CodeOwnersError};
+pub(crate) use index::PullIndex;
 pub use lifecycle::{NewPull, PullEdit};
 pub use lists::{PullEntry, PullFilter, PullOrder, PullState};
 pub use merge::{AsyncMerge, MergeMethod, MergeRequest};
@@ -115,10 +118,6 @@ impl End {
 
     fn owner_login<'w>(&self, world: &'w World) -> &'w str {
         world.repo(self.repo).map_or("unknown", |repo| &world.account(repo.owner).login)
-    }
-
-    fn is(&self, repo: Id, branch: &str) -> bool {
-        self.repo == repo && self.branch == branch
     }
 }
 

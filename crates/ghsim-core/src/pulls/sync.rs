@@ -2,13 +2,13 @@
 
 use ghsim_git::{FileDiff, Oid};
 
-use super::{Pull, PullAction, PullHappening};
+use super::{Pull, PullAction, PullChange, PullHappening};
 use crate::{
-    Change, Id, Number, Result, Tx, World,
+    Change, Id, Number, Result, Tx,
     identity::{AccountKind, Role},
-    issues::{Happening, IssueAction, IssueChange, TimelineEvent},
+    issues::{Happening, IssueAction, IssueChange},
     lag::Work,
-    repos::{DeploymentChange, RefChange, RefUpdate, Repo, RepoChange},
+    repos::{DeploymentChange, RefChange, RefUpdate, RepoChange},
 };
 
 pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
@@ -22,9 +22,11 @@ pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         {
             tx.follow_closing(repo, *number)
         }
-        Change::Check(_) | Change::Pull(_) | Change::Protection(_)
-            if tx.world.repo(repo).is_ok() =>
-        {
+        Change::Pull(PullChange { number, .. }) => {
+            tx.fire_auto_merge(repo, *number)?;
+            tx.run_queues(repo)
+        }
+        Change::Check(_) | Change::Protection(_) if tx.world.repo(repo).is_ok() => {
             tx.fire_auto_merges(repo)?;
             tx.run_queues(repo)
         }
@@ -34,24 +36,6 @@ pub(crate) fn follow(tx: &mut Tx, repo: Id, change: &Change) -> Result<()> {
         Change::Deployment(DeploymentChange::Created { id }) => tx.follow_deployment(repo, *id),
         Change::Repo(RepoChange::Forked { fork }) => tx.inherit_rulesets(*fork),
         _ => Ok(()),
-    }
-}
-
-impl World {
-    /// Of a repository and all its forks.
-    pub(super) fn pulls_of_network(&self, repo: Id) -> impl Iterator<Item = &Pull> {
-        self.network_of(repo).flat_map(|repo| repo.pulls.by_number.values())
-    }
-
-    pub(super) fn open_pulls_of_network(&self, repo: Id) -> impl Iterator<Item = &Pull> {
-        self.network_of(repo)
-            .flat_map(|repo| repo.open_pulls())
-            .filter(|pull| pull.merged.is_none())
-    }
-
-    fn network_of(&self, repo: Id) -> impl Iterator<Item = &Repo> {
-        let network = self.repo(repo).ok().map(|repo| repo.network);
-        self.repos.all().filter(move |other| Some(other.network) == network)
     }
 }
 
@@ -82,9 +66,8 @@ impl Tx {
     }
 
     fn follow_closing(&mut self, repo: Id, number: Number) -> Result<()> {
-        let stored = self.repo_mut(repo)?;
-        stored.pulls.open.remove(&number);
-        stored.refs.remove(&format!("refs/pull/{number}/merge"));
+        self.refile(repo, number, |tx| Ok(tx.repo_mut(repo)?.pulls.open.remove(&number)))?;
+        self.repo_mut(repo)?.refs.remove(&format!("refs/pull/{number}/merge"));
         if self.pull(repo, number)?.merged.is_some() {
             return Ok(());
         }
@@ -92,42 +75,15 @@ impl Tx {
         self.run_queues(repo)
     }
 
-    /// A deployment that is deleted leaves the timelines too.
-    pub(crate) fn forget_deployment(&mut self, repo: Id, deployment: Id) -> Result<()> {
-        let is_it = |event: &TimelineEvent| matches!(event.what, Happening::Pull(PullHappening::Deployed { deployment: own }) if own == deployment);
-        let stored = self.world.repo(repo)?;
-        let issues =
-            stored.pulls.by_number.values().filter_map(|pull| stored.issue(pull.number).ok());
-        let numbers: Vec<_> = issues
-            .filter(|issue| issue.timeline.iter().any(is_it))
-            .map(|issue| issue.number)
-            .collect();
-        for number in numbers {
-            self.issue_mut(repo, number)?.timeline.retain(|event| !is_it(event));
-        }
-        Ok(())
-    }
-
-    fn follow_deployment(&mut self, repo: Id, deployment: Id) -> Result<()> {
-        let stored = self.world.repo(repo)?;
-        let sha = stored.deployment(deployment)?.sha;
-        let numbers: Vec<_> = stored
-            .open_pulls()
-            .filter(|pull| pull.head.sha == sha)
-            .map(|pull| pull.number)
-            .collect();
-        numbers.into_iter().try_for_each(|number| {
-            self.record_pull(repo, number, PullHappening::Deployed { deployment })
-        })
-    }
-
     fn follow_push(&mut self, pushed: Id, update: &RefUpdate) -> Result<()> {
         let Some(branch) = update.branch() else { return Ok(()) };
-        let touched = self.world.open_pulls_of_network(pushed);
-        let touched: Vec<_> = touched
-            .filter(|pull| pull.head.is(pushed, branch) || pull.base.is(pushed, branch))
-            .map(|pull| (pull.base.repo, pull.number, pull.head.is(pushed, branch)))
+        let heads = self.world.open_pulls_from(pushed, branch).map(|pull| (pull, true));
+        let bases = self.world.open_pulls_into(pushed, branch).map(|pull| (pull, false));
+        let mut touched: Vec<_> = heads
+            .chain(bases)
+            .map(|(pull, is_head)| (pull.base.repo, pull.number, is_head))
             .collect();
+        touched.sort_unstable();
         for (repo, number, is_head) in touched {
             // What followed from one of them may have merged another.
             if !self.is_open(repo, number)? {
@@ -161,7 +117,7 @@ impl Tx {
                 });
             tip == (was_deleted == Some(true)).then_some(pull.head.sha)
         };
-        let pulls = self.world.pulls_of_network(pushed).filter(|pull| pull.head.is(pushed, branch));
+        let pulls = self.world.pulls_from(pushed, branch).map(|(_, pull)| pull);
         let pulls: Vec<_> =
             pulls.filter(is_news).map(|pull| (pull.base.repo, pull.number)).collect();
         let fate =
@@ -221,7 +177,9 @@ impl Tx {
             self.pull_mut(repo, number)?.base.sha = tip;
             self.record_pull(repo, number, PullHappening::BaseForcePushed { before, after: tip })?;
         }
-        self.refresh_pull(repo, number)
+        self.refresh_pull(repo, number)?;
+        // Its conflict may be gone.
+        self.fire_auto_merge(repo, number)
     }
 }
 

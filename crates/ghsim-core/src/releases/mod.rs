@@ -134,8 +134,7 @@ impl Releases {
 impl Tx {
     /// Those that the actor may see: drafts first, then the newest.
     pub fn releases<'w>(&self, repo: &'w Repo) -> Vec<&'w Release> {
-        let sees_drafts = self.has_role(repo, Role::Write)
-            && self.token_allows(repo, Permission::Contents, Level::Write);
+        let sees_drafts = self.sees_draft_releases(repo);
         let mut releases: Vec<_> =
             repo.releases.all().filter(|release| sees_drafts || !release.is_draft()).collect();
         releases.sort_by_key(|release| Reverse((release.is_draft(), release.created, release.id)));
@@ -143,10 +142,16 @@ impl Tx {
     }
 
     pub fn release(&self, repo: Id, id: Id) -> Result<&Release> {
-        self.releases(self.visible_repo(repo)?)
-            .into_iter()
-            .find(|release| release.id == id)
+        let repo = self.visible_repo(repo)?;
+        let release = repo.releases.by_id.get(&id);
+        release
+            .filter(|release| !release.is_draft() || self.sees_draft_releases(repo))
             .ok_or_else(Error::not_found)
+    }
+
+    fn sees_draft_releases(&self, repo: &Repo) -> bool {
+        self.has_role(repo, Role::Write)
+            && self.token_allows(repo, Permission::Contents, Level::Write)
     }
 
     fn release_mut(&mut self, repo: Id, id: Id) -> Result<&mut Release> {

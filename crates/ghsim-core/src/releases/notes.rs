@@ -1,6 +1,9 @@
 //! The notes that GitHub writes from the pull requests merged since the last release.
 
-use std::{collections::BTreeSet, fmt::Write};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt::Write,
+};
 
 use ghsim_git::Oid;
 use ghsim_yaml::Node;
@@ -120,13 +123,12 @@ impl Tx {
     /// In the order of their merges.
     fn merged_in<'w>(&self, repo: &'w Repo, head: Oid, hidden: &[Oid]) -> Result<Vec<&'w Issue>> {
         let log = self.world.objects(repo.id)?.log(head, hidden)?;
-        let merged_by =
-            |oid| repo.pulls.by_number.values().filter(move |pull| pull.merged == Some(oid));
-        log.into_iter()
-            .rev()
-            .flat_map(|(oid, _)| merged_by(oid))
-            .map(|pull| repo.issue(pull.number))
-            .collect()
+        let mut merged_by = BTreeMap::<_, Vec<_>>::new();
+        for pull in repo.pulls.by_number.values() {
+            merged_by.entry(pull.merged).or_default().push(pull.number);
+        }
+        let numbers = log.iter().rev().filter_map(|(oid, _)| merged_by.get(&Some(*oid))).flatten();
+        numbers.map(|number| repo.issue(*number)).collect()
     }
 
     fn notes_configuration<'p>(

@@ -99,11 +99,7 @@ impl Tx {
             })?;
         }
         let settings = Settings { default_branch: new.into(), ..stored.settings.clone() };
-        let based: Vec<_> = stored
-            .open_pulls()
-            .filter(|pull| pull.base.branch == old)
-            .map(|pull| pull.number)
-            .collect();
+        let based: Vec<_> = self.world.open_pulls_into(repo, old).map(|pull| pull.number).collect();
         self.update_ref(repo, &branch_ref(new), Some(tip), false)?;
         self.in_consequence(self.me()?, |tx| {
             if let Some(rule) = tx.world.repo(repo)?.protection_named(old).cloned() {

@@ -1,8 +1,8 @@
-//! The ways in which a repository comes to be: empty, as a fork, or from a template.
+//! New repositories: empty, with first files, or from a template.
 
 use ghsim_git::{Commit, Edits, Objects};
 
-use super::{License, Repo, RepoChange, Settings, branch_ref, is_hidden_ref};
+use super::{License, Repo, RepoChange, Settings, branch_ref, names::tidy_name};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{AccountKind, Level, Permission, Role},
@@ -32,12 +32,6 @@ pub enum FirstContent {
         repo: Id,
         all_branches: bool,
     },
-}
-
-#[derive(Debug, Default)]
-pub struct ForkOptions {
-    pub name: Option<String>,
-    pub default_branch_only: bool,
 }
 
 impl Tx {
@@ -74,60 +68,6 @@ impl Tx {
         Ok(repo)
     }
 
-    /// The fork of `parent` that `owner` has, made now if there is none.
-    pub fn fork_repo(&mut self, parent: Id, owner: Id, options: Option<ForkOptions>) -> Result<Id> {
-        let ForkOptions { name, default_branch_only } = options.unwrap_or_default();
-        self.require_read(parent, Permission::Contents)?;
-        let source = self.world.repo(parent)?;
-        self.require_repo_creation(owner, source.settings.private)?;
-        let is_theirs = |repo: &&Repo| (repo.owner, repo.network) == (owner, source.network);
-        let is_named_anew =
-            source.owner == owner && name.as_ref().is_some_and(|name| *name != source.name);
-        if let Some(fork) = self.world.repos.all().find(is_theirs).filter(|_| !is_named_anew) {
-            return Ok(fork.id);
-        }
-        let forbidden = |message| Err(Error::new(ErrorKind::Forbidden, message));
-        if source.settings.private && !source.settings.allow_forking && !self.is_seeding() {
-            return forbidden("The repository exists, but forking is disabled.");
-        }
-        if source.is_empty() {
-            return forbidden(
-                "The repository exists, but it contains no Git content. Empty repositories cannot be forked.",
-            );
-        }
-        let default = source.default_ref();
-        let refs = source.refs.iter().filter(|(name, _)| {
-            !is_hidden_ref(name) && (!default_branch_only || **name == default)
-        });
-        let Settings {
-            description, homepage, private, is_template, default_branch, has_wiki, ..
-        } = source.settings.clone();
-        let fork = Repo {
-            parent: Some(parent),
-            network: source.network,
-            refs: refs.map(|(name, oid)| (name.clone(), *oid)).collect(),
-            settings: Settings {
-                description,
-                homepage,
-                private,
-                is_template,
-                default_branch,
-                has_wiki,
-                has_issues: false,
-                ..Settings::default()
-            },
-            ..Repo::default()
-        };
-        let name =
-            name.map_or_else(|| self.free_name(owner, &source.name), |name| tidy_name(&name));
-        let fork = self.add_repo(owner, &name, fork)?;
-        if !self.is_seeding() {
-            self.furnish(fork)?;
-        }
-        self.emit(parent, RepoChange::Forked { fork })?;
-        Ok(fork)
-    }
-
     pub(super) fn require_repo_creation(&self, owner: Id, private: bool) -> Result<()> {
         let (me, account) = (self.me()?, self.world.account(owner));
         let scopes: &[_] = if private { &["repo"] } else { &["repo", "public_repo"] };
@@ -154,37 +94,7 @@ impl Tx {
         self.grant_team(team, repo, Role::Read)
     }
 
-    /// The full name, if `repo` or a new one may take it. A name that only redirects is free.
-    pub(super) fn claim_name(&mut self, owner: Id, name: &str, repo: Id) -> Result<String> {
-        let refusal = |message| Err(Error::field("Repository", "name", "custom").saying(message));
-        if !is_valid_name(name) {
-            return refusal(
-                "name can only contain ASCII letters, digits, and the characters ., -, and _",
-            );
-        }
-        let full_name = format!("{}/{name}", self.world.account(owner).login);
-        if self.holder_of(&full_name).is_some_and(|holder| holder != repo) {
-            return refusal("name already exists on this account");
-        }
-        self.world.repos.by_name.insert(full_name.to_lowercase(), repo);
-        Ok(full_name)
-    }
-
-    fn holder_of(&self, full_name: &str) -> Option<Id> {
-        self.world
-            .repo_named(full_name)
-            .filter(|repo| repo.full_name.eq_ignore_ascii_case(full_name))
-            .map(|repo| repo.id)
-    }
-
-    fn free_name(&self, owner: Id, wanted: &str) -> String {
-        let login = &self.world.account(owner).login;
-        let mut names =
-            [wanted.to_owned()].into_iter().chain((1..).map(|number| format!("{wanted}-{number}")));
-        names.find(|name| self.holder_of(&format!("{login}/{name}")).is_none()).unwrap_or_default()
-    }
-
-    fn add_repo(&mut self, owner: Id, name: &str, repo: Repo) -> Result<Id> {
+    pub(super) fn add_repo(&mut self, owner: Id, name: &str, repo: Repo) -> Result<Id> {
         let (id, now) = (self.world.new_small_id(), self.now);
         let (full_name, name) = (self.claim_name(owner, name, id)?, name.to_owned());
         self.world.repos.by_id.insert(
@@ -195,7 +105,7 @@ impl Tx {
     }
 
     /// Adds, without events, GitHub's labels and the maker as an admin.
-    fn furnish(&mut self, repo: Id) -> Result<()> {
+    pub(super) fn furnish(&mut self, repo: Id) -> Result<()> {
         let (me, mut quiet) = (self.me()?, Self::seed(&self.world, self.real_now));
         quiet.act_as(me, self.now);
         for (name, color, description) in DEFAULT_LABELS {
@@ -288,33 +198,4 @@ impl Tx {
         let commit = self.commit_on_behalf(repo, me, tree, Vec::new(), message)?;
         self.in_consequence(me, |tx| tx.update_ref(repo, &branch_ref(branch), Some(commit), false))
     }
-}
-
-fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || "._-".contains(character)
-}
-
-fn is_valid_name(name: &str) -> bool {
-    (1..=100).contains(&name.len())
-        && !matches!(name, "." | "..")
-        && name.chars().all(is_name_character)
-}
-
-/// GitHub does not refuse odd characters: each run of them becomes a hyphen.
-pub(super) fn tidy_name(name: &str) -> String {
-    let name = name.trim();
-    replace_runs(name.strip_suffix(".git").unwrap_or(name), is_name_character, '-')
-}
-
-/// Puts `stand_in` for each run of characters that are not allowed.
-pub(crate) fn replace_runs(text: &str, is_allowed: fn(char) -> bool, stand_in: char) -> String {
-    let mut replaced = String::new();
-    for character in text.chars() {
-        if is_allowed(character) {
-            replaced.push(character);
-        } else if !replaced.ends_with(stand_in) {
-            replaced.push(stand_in);
-        }
-    }
-    replaced
 }

@@ -2,7 +2,7 @@
 
 use std::{mem, sync::Arc};
 
-use super::{RepoChange, Settings, creation::tidy_name};
+use super::{RepoChange, Settings, names::tidy_name};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{AccountKind, Grant, Permission, Role},
@@ -180,16 +180,8 @@ impl Tx {
     }
 
     fn close_pulls_from(&mut self, fork: Id) -> Result<()> {
-        let open = self
-            .world
-            .repos
-            .all()
-            .filter(|repo| repo.id != fork)
-            .flat_map(|repo| repo.open_pulls());
-        let orphans: Vec<_> = open
-            .filter(|pull| pull.head.repo == fork)
-            .map(|pull| (pull.base.repo, pull.number))
-            .collect();
+        let open = self.world.open_pulls_from_fork(fork);
+        let orphans: Vec<_> = open.map(|pull| (pull.base.repo, pull.number)).collect();
         orphans.into_iter().try_for_each(|(repo, number)| self.close_issue(repo, number, None))
     }
 

@@ -12,12 +12,14 @@ mod contents;
 mod creation;
 mod deployments;
 mod fittings;
+mod forks;
 mod history;
 mod ignores;
 mod languages;
 mod licenses;
 mod lifecycle;
 mod listing;
+mod names;
 mod objects;
 mod pages;
 mod properties;
@@ -34,7 +36,7 @@ use std::{
 };
 
 use ghsim_git::{Objects, Oid};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use activity::{Activity, ActivityKind};
 pub use attachments::Attachment;
@@ -45,19 +47,20 @@ pub use collaborators::Invitation;
 pub use commit_comments::{CommitComment, CommitPlace};
 pub use commits::{Verification, signed_at};
 pub use contents::FileWrite;
-pub(crate) use creation::replace_runs;
-pub use creation::{FirstContent, ForkOptions, NewRepo};
+pub use creation::{FirstContent, NewRepo};
 pub use deployments::{
     Deployment, DeploymentChange, DeploymentOrder, DeploymentReport, DeploymentState,
     DeploymentStatus,
 };
 pub use fittings::{Autolink, DeployKey};
+pub use forks::ForkOptions;
 pub use history::{Comparison, Contributor, HistoryFilter, Person};
 pub use ignores::{ignore_template, ignore_templates};
 pub use languages::Language;
 pub use licenses::License;
 pub use lifecycle::is_valid_topic;
 pub use listing::{Affiliation, RepoOrder};
+pub(crate) use names::replace_runs;
 pub use objects::{Authorship, TreeEdit};
 pub use pages::Pages;
 pub use properties::PropertyValue;
@@ -75,7 +78,7 @@ use crate::{
     discussions::Discussions,
     identity::Role,
     issues::Issues,
-    pulls::{Pulls, Ruleset},
+    pulls::{PullIndex, Pulls, Ruleset},
     releases::Releases,
 };
 
@@ -94,6 +97,8 @@ pub struct Repos {
     signed: imbl::OrdSet<Oid>,
     /// Those of all organizations. Each repository holds a copy of those that apply to it.
     pub org_rulesets: Table<Id, Ruleset>,
+    #[serde(skip)]
+    pub(crate) pull_index: PullIndex,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -146,6 +151,14 @@ impl Repos {
     pub fn all(&self) -> impl DoubleEndedIterator<Item = &Repo> + ExactSizeIterator {
         self.by_id.values()
     }
+
+    /// From a state file, which holds no index.
+    pub(crate) fn read<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> std::result::Result<Self, D::Error> {
+        let repos = Self::deserialize(deserializer)?;
+        Ok(Self { pull_index: PullIndex::of(repos.all()), ..repos })
+    }
 }
 
 impl Repo {
@@ -165,10 +178,6 @@ impl World {
     /// Also finds it by a former name.
     pub fn repo_named(&self, full_name: &str) -> Option<&Repo> {
         self.repos.by_id.get(self.repos.by_name.get(&full_name.to_lowercase())?)
-    }
-
-    pub fn forks(&self, repo: Id) -> impl DoubleEndedIterator<Item = &Repo> {
-        self.repos.all().filter(move |other| other.parent == Some(repo))
     }
 
     pub fn objects(&self, repo: Id) -> Result<&Objects> {

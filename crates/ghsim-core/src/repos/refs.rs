@@ -126,6 +126,13 @@ impl Repo {
         }
     }
 
+    /// All but the hidden ones, of which there may be many.
+    pub(super) fn own_refs(&self) -> impl Iterator<Item = (&String, &Oid)> {
+        // `0` is the character after `/`.
+        let (first, after) = (String::from("refs/pull/"), String::from("refs/pull0"));
+        self.refs.range(..first).chain(self.refs.range(after..))
+    }
+
     /// The refs whose full names start with `prefix`.
     pub fn refs_under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, Oid)> {
         let refs = self.refs.range(prefix.to_owned()..).map(|(name, oid)| (name.as_str(), *oid));

@@ -3,7 +3,7 @@
 use ghsim_git::{Kind, Objects, Oid};
 
 use super::Repo;
-use crate::World;
+use crate::{Tx, World};
 
 impl Repo {
     /// The full name and the target of the ref that `main`, `heads/main` or `HEAD` stands for.
@@ -54,14 +54,19 @@ impl World {
         let Some((home, revision)) = revision.rsplit_once(':') else {
             return Some((repo, self.resolve_commit(repo, revision)?));
         };
-        let (owner, name) =
-            home.split_once([':', '/']).map_or((home, None), |(owner, name)| (owner, Some(name)));
-        let owner = self.account_named(owner)?.id;
-        let home = [repo].into_iter().chain(self.repos.all()).find(|other| {
-            (other.owner, other.network) == (owner, repo.network)
-                && name.is_none_or(|name| other.name.eq_ignore_ascii_case(name))
-        })?;
+        let home = self.relative_named(repo, home)?;
         Some((home, self.resolve_commit(home, revision)?))
+    }
+}
+
+impl Tx {
+    /// As [`World::resolve_in_network`], but only in what the actor may see.
+    pub fn resolve_visible<'w>(
+        &'w self,
+        repo: &'w Repo,
+        revision: &str,
+    ) -> Option<(&'w Repo, Oid)> {
+        self.world.resolve_in_network(repo, revision).filter(|(home, _)| self.can_see(home))
     }
 }
 

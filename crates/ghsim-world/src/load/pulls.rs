@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use ghsim_core::pulls::{MergeMethod, MergeRequest, MergeState, NewPull, Reviewer};
-use ghsim_core::repos::Repo;
+use ghsim_core::repos::{Repo, files_in};
 use ghsim_core::{Id, Number, Time};
-use ghsim_git::Oid;
+use ghsim_git::{Objects, Oid};
 use ghsim_yaml::{Joined, Located, Node, Place, Placeholders, Result, Short, deserialize_with};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
@@ -20,6 +20,8 @@ use super::story::Story;
 use super::{Named, Seeder};
 use crate::Files;
 use crate::blame::Blame;
+
+const FILLERS_A_FOLDER: Number = 100;
 
 type Written = Short<Joined<Conversation, Pull>>;
 
@@ -172,21 +174,7 @@ impl PullEntry {
             }),
             PullState::Merged => story.last(&conversation.closed, |seeder, at| {
                 seeder.act(&conversation.closed_by, at)?;
-                if let Some(sha) = &pull.merge_commit_sha {
-                    let commit = seeder.revision(repo, sha)?;
-                    return seeder.tx.record_merge(repo, number, commit).at(place);
-                } else if let Some(sha) = &pull.head_sha {
-                    return Err(sha.error(
-                        "a merged pull request with `head_sha` needs its `merge_commit_sha`",
-                    ));
-                } else if conversation.closed.is_some() {
-                    seeder.tx.commit_date = None;
-                }
-                let request = MergeRequest {
-                    method: pull.merge_method.unwrap_or_default(),
-                    ..MergeRequest::default()
-                };
-                seeder.tx.merge_pull(repo, number, request).at(place).map(drop)
+                pull.merge(seeder, repo, number, conversation.closed.is_some(), place)
             }),
         }
 
@@ -266,8 +254,9 @@ fn seed_branch(
     let from = pull.from.as_ref().map(|revision| seeder.revision(repo, revision)).transpose()?;
 
     let title = title(conversation, number);
-    let filler =
-        Located::new(Files::one(&format!("pull-{number}.txt"), format!("{title}\n")), place);
+    let start = from.or(existing).unwrap_or(base_tip);
+    let path = filler_path(seeder.tx.world.objects(repo).at(place)?, start, number);
+    let filler = Located::new(Files::one(&path, format!("{title}\n")), place);
     let needs_filler = pull.commits.is_empty() && existing.is_none_or(|tip| tip == base_tip);
     let work = Work {
         files: pull.files.as_ref().or(needs_filler.then_some(&filler)),
@@ -275,9 +264,22 @@ fn seed_branch(
         commits: &pull.commits,
         author,
     };
-    let start = from.or(existing).unwrap_or(base_tip);
+
     let sha = seeder.grow(head_repo, &head, Some(start), &work)?.unwrap_or(start);
     Ok(Ends { base: base.value, head_repo, head: head.value, sha, borrowed: Vec::new() })
+}
+
+/// The file of a pull request that names none. Each commit holds its folders' whole lists, so
+/// thousands of merged ones in one folder would take memory by the square.
+fn filler_path(objects: &Objects, parent: Oid, number: Number) -> String {
+    let files = files_in(objects, parent, "");
+    if files.iter().filter(|(name, _)| name.starts_with("pull-")).count()
+        < FILLERS_A_FOLDER as usize
+    {
+        format!("pull-{number}.txt")
+    } else {
+        format!("more-pulls/{}/pull-{number}.txt", number / FILLERS_A_FOLDER)
+    }
 }
 
 impl Pull {
@@ -293,6 +295,29 @@ impl Pull {
             }
             _ => Ok(()),
         }
+    }
+
+    fn merge(
+        &self,
+        seeder: &mut Seeder,
+        repo: Id,
+        number: Number,
+        is_dated: bool,
+        place: &Place,
+    ) -> Result<()> {
+        if let Some(sha) = &self.merge_commit_sha {
+            let commit = seeder.revision(repo, sha)?;
+            return seeder.tx.record_merge(repo, number, commit).at(place);
+        } else if let Some(sha) = &self.head_sha {
+            return Err(
+                sha.error("a merged pull request with `head_sha` needs its `merge_commit_sha`")
+            );
+        } else if is_dated {
+            seeder.tx.commit_date = None;
+        }
+        let method = self.merge_method.unwrap_or_default();
+        let request = MergeRequest { method, ..MergeRequest::default() };
+        seeder.tx.merge_pull(repo, number, request).at(place).map(drop)
     }
 
     fn add_to<'a>(

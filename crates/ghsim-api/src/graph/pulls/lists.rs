@@ -48,12 +48,8 @@ impl<'w> Graph<'w> {
         let rule = || repo.protection_of(branch?);
         Ok(Some(match field.name() {
             "associatedPullRequests" => {
-                let pulls =
-                    branch.into_iter().flat_map(|branch| self.world().pulls_from(repo, branch));
-                self.pulls(
-                    pulls.filter_map(|pull| Some((self.world().repo(pull.base.repo).ok()?, pull))),
-                    field,
-                )?
+                let from = |branch: &str| self.world().pulls_from(repo.id, branch);
+                self.pulls(branch.into_iter().flat_map(from), field)?
             }
             "branchProtectionRule" => rule()
                 .filter(|_| self.tx.may_read_protection(repo))

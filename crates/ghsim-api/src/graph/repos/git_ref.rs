@@ -82,10 +82,7 @@ impl<'w> Node<'w> for RefNode<'w> {
             "compare" => {
                 let (name, objects): (String, _) =
                     (field.arg("headRef")?, graph.world().objects(repo.id)?);
-                let head = graph
-                    .world()
-                    .resolve_in_network(repo, &name)
-                    .filter(|(home, _)| graph.tx.can_see(home));
+                let head = graph.tx.resolve_visible(repo, &name);
                 let (_, head) = head.ok_or_else(|| {
                     Failure::not_found(format!("Could not resolve head ref '{name}'."))
                 })?;

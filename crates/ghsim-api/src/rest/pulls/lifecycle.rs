@@ -52,13 +52,7 @@ pub(super) fn list(call: &mut Call) -> Reply {
 
 pub(super) fn list_with_commit(call: &mut Call) -> Reply {
     let (repo, world, name) = (call.repo()?, &call.tx.world, call.param("commit_sha"));
-    let oid = named_commit(call, "commit_sha")?;
-    let mut pulls = world.pulls_with_commit(repo, oid)?;
-    if repo.branch(name).is_some() && name != repo.settings.default_branch {
-        pulls = world.pulls_from(repo, name);
-        pulls
-            .retain(|pull| pull.base.repo == repo.id && repo.pull_state(pull) != PullState::Closed);
-    }
+    let pulls = world.pulls_with_revision(repo, name, named_commit(call, "commit_sha")?)?;
     call.list(pulls, |out, pull| views::pull_request_simple(out, repo, pull))
 }
 

@@ -76,12 +76,7 @@ pub(super) fn compare(call: &mut Call) -> Reply {
     let (world, repo, range) = (&call.tx.world, call.repo()?, call.param("basehead"));
     let (base_name, head_name) =
         range.split_once("...").unwrap_or((&repo.settings.default_branch, range));
-    let end = |name| {
-        world
-            .resolve_in_network(repo, name)
-            .filter(|(home, _)| call.tx.can_see(home))
-            .ok_or_else(Error::not_found)
-    };
+    let end = |name| call.tx.resolve_visible(repo, name).ok_or_else(Error::not_found);
     let ((base_home, base), (head_home, head)) = (end(base_name)?, end(head_name)?);
     let objects = world.objects(repo.id)?;
     let comparison = Comparison::new(objects, base, head)?;

@@ -163,7 +163,8 @@ impl Tx {
         let has_reviews = |pull: &Pull| {
             self.world.missing_reviews(repo, pull, rule).is_ok_and(|missing| missing.is_empty())
         };
-        repo.open_pulls()
-            .any(|pull| pull.base.branch == branch && pull.head.sha == commit && has_reviews(pull))
+        self.world
+            .open_pulls_into(repo.id, branch)
+            .any(|pull| pull.head.sha == commit && has_reviews(pull))
     }
 }

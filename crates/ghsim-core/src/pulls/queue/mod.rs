@@ -111,10 +111,7 @@ impl World {
 
     /// Whether the branch is the head of a pull request in a queue.
     pub(super) fn is_queued_head(&self, repo: Id, branch: &str) -> bool {
-        let mut queued = self.repos.all().flat_map(|base| {
-            base.pulls.queues.values().flatten().filter_map(|entry| base.pull(entry.number).ok())
-        });
-        queued.any(|pull| pull.head.is(repo, branch))
+        self.pulls_from(repo, branch).any(|(base, pull)| base.queue_entry(pull).is_some())
     }
 }
 
@@ -149,7 +146,8 @@ impl Tx {
             queue.insert(index, entry.clone());
             index + 1
         })?;
-        self.touch_pull(repo, number)?.auto_merge = None;
+        self.touch_pull(repo, number)?;
+        self.set_auto_merge(repo, number, None)?;
         self.record_pull(repo, number, PullHappening::Enqueued)?;
         self.emit_pull(repo, number, PullAction::Enqueued)?;
         Ok((entry, position))

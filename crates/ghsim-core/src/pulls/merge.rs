@@ -131,6 +131,9 @@ impl Tx {
 
         let merger = self.me()?;
         let tip = self.merge_onto(repo, &pull, base, &request)?;
+        if !self.is_seeding() {
+            self.check_merged_commits(self.world.repo(repo)?, &pull, &request, tip)?;
+        }
         let name = branch_ref(&pull.base.branch);
         let update = RefUpdate { name, before: Some(base), after: Some(tip), forced: false };
         if let Some(refusal) = self.workflow_refusal(repo, &update)? {

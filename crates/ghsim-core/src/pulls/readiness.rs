@@ -1,5 +1,6 @@
 //! Whether a pull request may be merged, and what stands in the way.
 
+use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
@@ -242,17 +243,45 @@ impl Tx {
         request: &MergeRequest,
     ) -> Result<()> {
         let mut violations = Violations::default();
-        for guard in repo.guards_of_branch(&pull.base.branch) {
-            let guard = if request.obey_rules {
-                Some(guard)
-            } else {
-                self.unless_bypassed(repo, guard, true)
-            };
-            let Some(guard) = guard else { continue };
+        for guard in self.binding_guards(repo, pull, request) {
             let mut found = self.world.obstacles(repo, pull, &guard, Some(request.method))?;
             found.extend(self.push_restriction(repo, &guard));
             violations.add(&guard, found);
         }
         violations.into_result(ErrorKind::NotAllowed)
+    }
+
+    /// Holds what the base gains by moving to `tip` to the rules on messages and addresses. Of a
+    /// squash, that is only the one new commit.
+    pub(super) fn check_merged_commits(
+        &self,
+        repo: &Repo,
+        pull: &Pull,
+        request: &MergeRequest,
+        tip: Oid,
+    ) -> Result<()> {
+        let mut violations = Violations::default();
+        for guard in self.binding_guards(repo, pull, request) {
+            if guard.rules.iter().any(Rule::is_about_commits) {
+                let commits =
+                    self.world.objects(repo.id)?.log(tip, &[pull.base_tip(&self.world)])?;
+                let found = guard.rules.iter().filter_map(|rule| rule.complaint_about(&commits));
+                violations.add(&guard, found.collect());
+            }
+        }
+        violations.into_result(ErrorKind::NotAllowed)
+    }
+
+    fn binding_guards<'w>(
+        &self,
+        repo: &'w Repo,
+        pull: &Pull,
+        request: &MergeRequest,
+    ) -> Vec<Guard<'w>> {
+        let guards = repo.guards_of_branch(&pull.base.branch);
+        if request.obey_rules {
+            return guards;
+        }
+        guards.into_iter().filter_map(|guard| self.unless_bypassed(repo, guard, true)).collect()
     }
 }

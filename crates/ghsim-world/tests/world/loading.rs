@@ -152,3 +152,10 @@ fn the_examples_of_the_manual_load() {
         load(example);
     }
 }
+
+#[test]
+fn the_files_of_many_merged_pull_requests_are_spread_over_folders() {
+    let seed = load(&with_repo("pulls: [{repeat: 101, state: merged}]"));
+    assert!(file(&seed, "main", "pull-100.txt").is_some());
+    assert!(file(&seed, "main", "more-pulls/1/pull-101.txt").is_some());
+}

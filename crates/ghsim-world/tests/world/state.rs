@@ -112,3 +112,11 @@ fn a_diff_names_what_changed_and_misses_no_detail() {
         serde_json::json!([{"path": ["repos", "acme/app", "issues"]}])
     );
 }
+
+#[test]
+fn pull_requests_are_found_by_their_branches_in_a_state_file_too() {
+    let (dir, _) = saved();
+    let world = open(&dir, "state.json").world;
+    let from_branch = world.pulls_from(world.repo_named("acme/app").unwrap().id, "patch-2");
+    assert_eq!(from_branch.map(|(_, pull)| pull.number).collect::<Vec<_>>(), [2]);
+}

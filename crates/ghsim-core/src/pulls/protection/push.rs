@@ -2,7 +2,7 @@
 
 use ghsim_git::{Commit, Oid};
 
-use super::{Guard, PatternRule, Rule, Violations, unmet_checks};
+use super::{Guard, Rule, Violations, unmet_checks};
 use crate::{
     ErrorKind, Id, Result, Tx,
     pulls::{Pull, PullRequestRule, QUEUE_PREFIX},
@@ -96,13 +96,6 @@ impl Tx {
         };
         let (after, is_new) = (self.world.objects(repo.id)?.peel(after), update.before.is_none());
         let commits = || self.new_commits(repo, update, after);
-        let of_commits = |rule: &PatternRule, subject, text: fn(&Commit) -> &str| {
-            let commits = commits()?;
-            Ok(rule.complaint(
-                subject,
-                &commits.iter().map(|(_, commit)| text(commit)).collect::<Vec<_>>(),
-            ))
-        };
         Ok(match rule {
             Rule::Creation if is_new => {
                 Some("Cannot create ref due to creations being restricted.".into())
@@ -129,19 +122,7 @@ impl Tx {
             Rule::MergeQueue(_) if !is_new => Some(Rule::QUEUE_REFUSAL.into()),
             Rule::BranchNamePattern(rule) if is_new => rule.complaint("Branch name", &[name]),
             Rule::TagNamePattern(rule) if is_new => rule.complaint("Tag name", &[name]),
-            Rule::CommitMessagePattern(rule) => {
-                return of_commits(rule, "Commit message", |commit| commit.message.trim_end());
-            }
-            Rule::CommitAuthorEmailPattern(rule) => {
-                return of_commits(rule, "Commit author email address", |commit| {
-                    &commit.author.email
-                });
-            }
-            Rule::CommitterEmailPattern(rule) => {
-                return of_commits(rule, "Committer email address", |commit| {
-                    &commit.committer.email
-                });
-            }
+            rule if rule.is_about_commits() => rule.complaint_about(&commits()?),
             _ => None,
         })
     }

@@ -1,5 +1,6 @@
 //! The rules of a ruleset, in the shape that GitHub exports them in.
 
+use ghsim_git::{Commit, Oid};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -129,6 +130,34 @@ impl Rule {
             Self::MergeQueue(QueueRule::default()),
         ];
         rules.into_iter().find(|rule| <&str>::from(rule) == kind)
+    }
+
+    pub(in crate::pulls) fn is_about_commits(&self) -> bool {
+        matches!(
+            self,
+            Self::CommitMessagePattern(_)
+                | Self::CommitAuthorEmailPattern(_)
+                | Self::CommitterEmailPattern(_)
+        )
+    }
+
+    /// GitHub's complaint, if the rule is about commits and one of these breaks it.
+    pub(in crate::pulls) fn complaint_about(&self, commits: &[(Oid, Commit)]) -> Option<String> {
+        let each = |text: fn(&Commit) -> &str| {
+            commits.iter().map(|(_, commit)| text(commit)).collect::<Vec<_>>()
+        };
+        match self {
+            Self::CommitMessagePattern(rule) => {
+                rule.complaint("Commit message", &each(|commit| commit.message.trim_end()))
+            }
+            Self::CommitAuthorEmailPattern(rule) => {
+                rule.complaint("Commit author email address", &each(|commit| &commit.author.email))
+            }
+            Self::CommitterEmailPattern(rule) => {
+                rule.complaint("Committer email address", &each(|commit| &commit.committer.email))
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn is_valid(&self) -> bool {

@@ -225,3 +225,20 @@ fn a_revert_undoes_what_the_merge_did() {
     hub.get(&url(2, "")).is(200, json!({"title": "Revert \"Both\"", "body": "Reverts acme/app#1", "head": {"ref": "revert-1-both"}}));
     assert_eq!(hub.get(&url(2, "/files")).each("", "status"), json!(["removed", "removed"]));
 }
+
+#[test]
+fn an_auto_merge_fires_when_the_base_gives_up_its_conflict() {
+    let hub = hub("settings: {allow_auto_merge: true}
+protection: {main: {checks: [test]}}
+pulls: [{author: bob, head: fix, files: {b.txt: ours}, auto_merge: merge}]");
+    let file = "/repos/acme/app/contents/b.txt";
+    let clash = hub.put(file, json!({"message": "Clash", "content": "eAo="})).ok();
+    let head = hub.get(&url(1, "")).ok()["head"]["sha"].take();
+    let statuses = format!("/repos/acme/app/statuses/{}", head.as_str().unwrap());
+    hub.post(&statuses, json!({"context": "test", "state": "success"})).ok();
+    assert_eq!(merge_state(&hub, 1), "DIRTY");
+
+    let undo = json!({"message": "Undo", "sha": clash["content"]["sha"]});
+    hub.send("DELETE", file, undo.to_string()).ok();
+    hub.get(&url(1, "")).is(200, json!({"merged": true}));
+}

@@ -140,3 +140,19 @@ fn an_organizations_ruleset_binds_the_repositories_that_it_names() {
     hub.delete(&own).status(204);
     assert_eq!(rules(), json!(["deletion"]));
 }
+
+#[test]
+fn a_merge_is_held_to_the_rules_on_commit_messages() {
+    let hub = hub(r#"pulls: [{title: Tidy, author: bob}]
+rulesets:
+  - name: style
+    rules: [{type: commit_message_pattern, parameters: {operator: starts_with, pattern: "fix: "}}]"#);
+    let merge = |method: &str| {
+        hub.put(&url(1, "/merge"), json!({"merge_method": method, "commit_title": "fix: it"}))
+    };
+    let refusal = "Repository rule violations found\n\nCommit message must start with a matching pattern: fix: \n\n";
+    merge("merge").refuses(405, refusal);
+    merge("rebase").refuses(405, refusal);
+    hub.put(&url(1, "/merge"), json!({"merge_method": "squash"})).refuses(405, refusal);
+    merge("squash").ok();
+}

@@ -33,11 +33,15 @@ impl Rollup<'_> {
     ///
     /// Of check runs with one name the newest counts. A status of that name must pass as well.
     pub fn state_of(&self, name: &str, app: Option<Id>) -> Option<StatusState> {
-        let runs = self.runs.iter().filter(|run| run.name == name);
-        let run = runs.filter(|run| app.is_none_or(|app| run.app == app)).max_by_key(|run| run.id);
+        let run = self.run_named(name, app);
         let status = self.statuses.iter().find(|status| {
             status.has_context(name) && app.is_none_or(|app| status.app == Some(app))
         });
         run.map(|run| run.progress.state()).max(status.map(|status| status.state))
+    }
+
+    pub(crate) fn run_named(&self, name: &str, app: Option<Id>) -> Option<&CheckRun> {
+        let runs = self.runs.iter().copied().filter(|run| run.name == name);
+        runs.filter(|run| app.is_none_or(|app| run.app == app)).max_by_key(|run| run.id)
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     repos::Repo,
 };
 
+const MAX_ACTIONS: usize = 3;
 const MAX_ANNOTATIONS: usize = 50;
 const MAX_TEXT: usize = 65_535;
 
@@ -129,6 +130,13 @@ impl Annotation {
     }
 }
 
+impl CheckAction {
+    fn fits(&self) -> bool {
+        let limits = [(&self.label, 20), (&self.description, 40), (&self.identifier, 20)];
+        limits.iter().all(|(text, most)| text.chars().count() <= *most)
+    }
+}
+
 impl CheckRunEdit {
     /// Reads a request's `status` and `conclusion`, in either case. A conclusion implies `completed`.
     pub fn with_progress(mut self, status: Option<&str>, conclusion: Option<&str>) -> Result<Self> {
@@ -158,6 +166,10 @@ impl CheckRunEdit {
         }
         if annotations.len() > MAX_ANNOTATIONS {
             return Err(Error::field("CheckRun", "annotations", "invalid"));
+        }
+        let actions = self.actions.as_deref().unwrap_or_default();
+        if actions.len() > MAX_ACTIONS || !actions.iter().all(CheckAction::fits) {
+            return Err(Error::field("CheckRun", "actions", "invalid"));
         }
         if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(Error::field("CheckRun", "name", "missing_field"));

@@ -1,6 +1,6 @@
 //! What a pull request does to branches other than its base: updating, deleting and reverting.
 
-use super::{End, NewPull, Pull, merge::rebase};
+use super::{End, MergeState, NewPull, Pull, merge::rebase};
 use crate::{
     Error, ErrorKind, Id, Number, Result, Tx,
     identity::{Level, Permission, Role},
@@ -25,7 +25,7 @@ impl Tx {
             let message = "user doesn't have permission to update head repository";
             return Err(Error::new(ErrorKind::Denied, message));
         }
-        if expected_head.is_some_and(|expected| expected.parse() != Ok(pull.head.sha)) {
+        if pull.differs_from(expected_head) {
             return Err(Error::invalid("expected head sha didn’t match current head ref."));
         }
         if !self.world.is_behind(&pull)? {
@@ -76,6 +76,21 @@ impl Tx {
     pub fn may_push_to_head(&self, pull: &Pull) -> bool {
         self.require_write(pull.head.repo, Permission::Contents, Role::Write).is_ok()
             || self.maintains(pull)
+    }
+
+    /// Whether GitHub shows the actor its button for that.
+    pub fn is_offered_update(&self, repo: &Repo, pull: &Pull) -> Result<bool> {
+        let is_wanted = repo.settings.allow_update_branch
+            || self.world.merge_state(repo, pull)? == MergeState::Behind;
+        let is_possible =
+            repo.is_open_pull(pull) && pull.test_merge.is_some() && self.world.is_behind(pull)?;
+        Ok(is_wanted && is_possible && self.may_push_to_head(pull))
+    }
+
+    pub fn may_delete_head(&self, repo: &Repo, pull: &Pull) -> bool {
+        !repo.is_open_pull(pull)
+            && pull.head.tip(&self.world).is_some()
+            && self.require_write(pull.head.repo, Permission::Contents, Role::Write).is_ok()
     }
 
     /// Whether this ref of a fork is the head of a pull request that lets the actor edit it.

@@ -9,6 +9,7 @@ use crate::{
     repos::{ActivityKind, RefUpdate, Repo, branch_ref},
 };
 
+pub(super) const HEAD_MODIFIED: &str = "Head branch was modified. Review and try the merge again.";
 const RESULT_LIFETIME: i64 = 24 * 60 * 60;
 
 #[derive(
@@ -90,13 +91,10 @@ impl MergeMethod {
 
 impl MergeRequest {
     pub(super) fn check_head(&self, pull: &Pull) -> Result<()> {
-        match &self.expected_head {
-            Some(expected) if expected.parse() != Ok(pull.head.sha) => Err(Error::new(
-                ErrorKind::Conflict,
-                "Head branch was modified. Review and try the merge again.",
-            )),
-            _ => Ok(()),
+        if pull.differs_from(self.expected_head.as_deref()) {
+            return Err(Error::new(ErrorKind::Conflict, HEAD_MODIFIED));
         }
+        Ok(())
     }
 }
 

@@ -21,6 +21,7 @@ mod readiness;
 mod requests;
 mod reviews;
 mod sync;
+mod templates;
 mod threads;
 
 use ghsim_git::{Commit, FileDiff, Objects, Oid};
@@ -141,6 +142,11 @@ impl Pull {
     pub fn post(&self, id: Id) -> Option<&Post> {
         let comment = || self.comment(id).ok().map(|(_, comment)| &comment.post);
         self.review(id).ok().map(|review| &review.post).or_else(comment)
+    }
+
+    /// Whether the client named a head, and another than this one.
+    fn differs_from(&self, expected_head: Option<&str>) -> bool {
+        expected_head.is_some_and(|expected| expected.parse() != Ok(self.head.sha))
     }
 
     /// The tip of the base as it is now, where `base.sha` is that of the last push to the head.

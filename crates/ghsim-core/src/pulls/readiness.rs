@@ -94,15 +94,9 @@ impl World {
 
     pub fn review_decision(&self, repo: &Repo, pull: &Pull) -> Option<ReviewDecision> {
         let opinions = self.binding_opinions(repo, pull);
-        let lacks_reviews = |rule: &Rule| match rule {
-            Rule::PullRequest(rule) => {
-                !self.missing_reviews(repo, pull, rule).unwrap_or_default().is_empty()
-            }
-            _ => false,
-        };
         if opinions.iter().any(|review| review.state == ReviewState::ChangesRequested) {
             Some(ReviewDecision::ChangesRequested)
-        } else if repo.rules_on(&pull.base.branch).iter().any(lacks_reviews) {
+        } else if self.lacks_reviews(repo, pull) {
             Some(ReviewDecision::ReviewRequired)
         } else {
             (!opinions.is_empty()).then_some(ReviewDecision::Approved)
@@ -111,6 +105,15 @@ impl World {
 
     pub fn is_by_writer(&self, repo: &Repo, review: &Review) -> bool {
         Reviewer::User(review.post.author).role(self, repo) >= Some(Role::Write)
+    }
+
+    pub(super) fn lacks_reviews(&self, repo: &Repo, pull: &Pull) -> bool {
+        repo.rules_on(&pull.base.branch).iter().any(|rule| match rule {
+            Rule::PullRequest(rule) => {
+                self.missing_reviews(repo, pull, rule).is_ok_and(|missing| !missing.is_empty())
+            }
+            _ => false,
+        })
     }
 
     pub(super) fn missing_reviews(

@@ -169,6 +169,21 @@ impl Tx {
         Ok(comment)
     }
 
+    /// While the actor has a pending review, the reply joins that, and nobody else sees it yet.
+    pub fn reply_or_draft(
+        &mut self,
+        repo: Id,
+        number: Number,
+        review: Option<Id>,
+        thread: Id,
+        body: String,
+    ) -> Result<Id> {
+        match review.or(self.own_pending_review(self.pull(repo, number)?)) {
+            None => self.reply_to_thread(repo, number, thread, body),
+            review => self.draft_reply(repo, number, review, thread, body),
+        }
+    }
+
     pub fn edit_review_comment(&mut self, repo: Id, id: Id, body: String) -> Result<()> {
         let number = self.require_on_review_comment(repo, id)?;
         check_body(&body)?;

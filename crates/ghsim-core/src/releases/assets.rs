@@ -33,6 +33,15 @@ pub struct NewAsset {
     pub content: Bytes,
 }
 
+impl Release {
+    /// Adds or replaces it. Assets are listed by name.
+    fn put_asset(&mut self, asset: Asset) {
+        self.assets.retain(|other| other.id != asset.id);
+        self.assets.push(asset);
+        self.assets.sort_by_cached_key(|asset| asset.name.to_lowercase());
+    }
+}
+
 impl Repo {
     /// Whoever asks.
     pub fn asset(&self, id: Id) -> Result<(&Release, &Asset)> {
@@ -77,9 +86,7 @@ impl Tx {
             updated,
             downloads: 0,
         };
-        let assets = &mut self.release_mut(repo, release)?.assets;
-        assets.push(asset);
-        assets.sort_by_cached_key(|asset| asset.name.to_lowercase());
+        self.release_mut(repo, release)?.put_asset(asset);
         self.emit_release(repo, release, ReleaseAction::AssetUploaded(name))?;
         Ok(id)
     }
@@ -98,9 +105,9 @@ impl Tx {
         if (&name, &label) == (&asset.name, &asset.label) {
             return Ok(());
         }
-        let (release, now) = (release.id, self.now);
-        let asset = self.asset_mut(repo, id)?;
-        (asset.name, asset.label, asset.updated) = (name.clone(), label, now);
+        let (release, asset) =
+            (release.id, Asset { name: name.clone(), label, updated: self.now, ..asset.clone() });
+        self.release_mut(repo, release)?.put_asset(asset);
         self.emit_release(repo, release, ReleaseAction::AssetEdited(name))
     }
 

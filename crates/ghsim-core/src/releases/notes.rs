@@ -8,6 +8,7 @@ use std::{
 use ghsim_git::Oid;
 use ghsim_yaml::Node;
 
+use super::ReleaseEdit;
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
     identity::{Permission, Role},
@@ -94,6 +95,21 @@ impl Tx {
             }
             None => format!("{notes}**Full Changelog**: {home}/commits/{tag}"),
         })
+    }
+
+    /// Puts the notes below the body of a new release, and names it by its tag unless it has a name.
+    pub fn with_release_notes(
+        &self,
+        repo: Id,
+        edit: ReleaseEdit,
+        web: &str,
+    ) -> Result<ReleaseEdit> {
+        let (tag, target) = (edit.tag.clone().unwrap_or_default(), edit.target.clone());
+        let request = NotesRequest { tag, target, ..NotesRequest::default() };
+        let notes = self.release_notes(repo, &request, web)?;
+        let own = edit.body.filter(|body| !body.is_empty()).map(|body| body + "\n\n");
+        let name = edit.name.filter(|name| !name.is_empty()).unwrap_or(request.tag);
+        Ok(ReleaseEdit { name: Some(name), body: Some(own.unwrap_or_default() + &notes), ..edit })
     }
 
     fn tagged_commit(&self, repo: &Repo, tag: &str) -> Option<Oid> {

@@ -49,7 +49,7 @@ impl Tx {
         let NewRepo { owner, name, settings, team, content } = new;
         self.require_repo_creation(owner, settings.private)?;
         settings.check()?;
-        let created = self.create_repo(owner, &tidy_name(&name), settings);
+        let created = self.create_repo(owner, &tidy_name(&name), settings.tidied());
         let repo = created
             .map_err(|error| Error { message: "Repository creation failed.".into(), ..error })?;
         self.furnish(repo)?;

@@ -2,7 +2,7 @@
 
 use ghsim_git::Oid;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use strum::IntoStaticStr;
 
 use super::{Repo, branch_ref};
@@ -14,6 +14,7 @@ use crate::{
 };
 
 const MAX_DESCRIPTION: usize = 140;
+const PRODUCTION: &str = "production";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Deployment {
@@ -84,6 +85,22 @@ pub enum DeploymentChange {
     Deleted {
         environment: String,
     },
+}
+
+impl DeploymentOrder {
+    /// With GitHub's defaults for all else.
+    pub fn new(revision: String, environment: Option<String>) -> Self {
+        let environment = environment.unwrap_or_else(|| PRODUCTION.into());
+        Self {
+            revision,
+            task: "deploy".into(),
+            description: None,
+            payload: json!({}),
+            is_transient: false,
+            is_production: environment == PRODUCTION,
+            environment,
+        }
+    }
 }
 
 impl Deployment {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::RepoChange;
+use super::{Repo, RepoChange};
 use crate::{
     Error, Id, Result, Time, Tx,
-    identity::{Permission, Role},
+    identity::{Level, Permission, Role},
     personal::KeyKind,
 };
 
@@ -29,6 +29,17 @@ pub struct Autolink {
 }
 
 impl Tx {
+    /// Whether the actor's role shows keys, invitations and protection. An App has no role, so
+    /// only its permissions count.
+    pub fn sees_administration(&self, repo: &Repo) -> bool {
+        self.actor.app().is_some() || self.has_role(repo, Role::Admin)
+    }
+
+    pub fn may_read_deploy_keys(&self, repo: &Repo) -> bool {
+        self.sees_administration(repo)
+            && self.token_allows(repo, Permission::Administration, Level::Read)
+    }
+
     /// The title defaults to the key's comment.
     pub fn add_deploy_key(
         &mut self,

@@ -13,29 +13,8 @@ const MAX_TOPICS: usize = 20;
 impl Tx {
     pub fn update_settings(&mut self, repo: Id, settings: Settings) -> Result<()> {
         let stored = self.visible_repo(repo)?;
-        let before = stored.settings.clone();
-        let needs_admin = (
-            before.private,
-            before.archived,
-            &before.default_branch,
-            before.is_template,
-            before.allow_forking,
-        ) != (
-            settings.private,
-            settings.archived,
-            &settings.default_branch,
-            settings.is_template,
-            settings.allow_forking,
-        );
-        self.require_write(
-            repo,
-            Permission::Administration,
-            if needs_admin || before.security_and_analysis != settings.security_and_analysis {
-                Role::Admin
-            } else {
-                Role::Maintain
-            },
-        )?;
+        let (before, settings) = (stored.settings.clone(), settings.tidied());
+        self.require_write(repo, Permission::Administration, before.role_to_become(&settings))?;
         if before == settings {
             return Ok(());
         }

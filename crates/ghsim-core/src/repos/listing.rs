@@ -19,6 +19,7 @@ pub enum RepoOrder {
     Pushed,
     Name,
     FullName,
+    Stars,
 }
 
 impl World {
@@ -42,6 +43,7 @@ impl Tx {
             RepoOrder::Created => repos.sort_by_key(|repo| repo.created),
             RepoOrder::Updated => repos.sort_by_key(|repo| repo.updated),
             RepoOrder::Pushed => repos.sort_by_key(|repo| repo.pushed),
+            RepoOrder::Stars => repos.sort_by_key(|repo| self.world.stars(repo).len()),
             RepoOrder::Name => repos.sort_by_cached_key(|repo| repo.name.to_lowercase()),
             RepoOrder::FullName => repos.sort_by_cached_key(|repo| repo.full_name.to_lowercase()),
         }

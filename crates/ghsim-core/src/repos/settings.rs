@@ -6,6 +6,7 @@ use strum::IntoStaticStr;
 use crate::{
     Error, Result,
     actions::{DefaultPermissions, ForkApproval},
+    identity::Role,
 };
 
 const MAX_DESCRIPTION: usize = 350;
@@ -148,6 +149,32 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Reads a request's `visibility`, in either case.
+    pub fn is_private_visibility(visibility: &str) -> Result<bool> {
+        if visibility.eq_ignore_ascii_case("internal") {
+            let why =
+                "Only organizations associated with an enterprise can set visibility to internal";
+            return Err(Error::invalid(why));
+        }
+        Ok(!visibility.eq_ignore_ascii_case("public"))
+    }
+
+    /// A maintainer may change all but these.
+    pub(super) fn role_to_become(&self, new: &Self) -> Role {
+        let needs_admin = self.private != new.private
+            || self.archived != new.archived
+            || self.default_branch != new.default_branch
+            || self.is_template != new.is_template
+            || self.allow_forking != new.allow_forking
+            || self.security_and_analysis != new.security_and_analysis;
+        if needs_admin { Role::Admin } else { Role::Maintain }
+    }
+
+    /// An empty description is none.
+    pub(super) fn tidied(self) -> Self {
+        Self { description: self.description.filter(|text| !text.is_empty()), ..self }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         use CommitMessage::*;
         let refusal =

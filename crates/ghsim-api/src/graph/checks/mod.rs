@@ -4,7 +4,7 @@ mod run;
 mod status;
 mod suite;
 
-use ghsim_core::{Id, checks::Progress, identity::Permission, repos::Repo};
+use ghsim_core::{checks::Progress, identity::Permission, repos::Repo};
 use ghsim_git::Oid;
 use ghsim_graphql::{Field, Value};
 
@@ -49,15 +49,18 @@ impl<'w> Graph<'w> {
         }))
     }
 
-    /// `isRequired`: whether the base of the pull request that the arguments name requires this check.
-    fn is_required(self, repo: &Repo, name: &str, app: Option<Id>, field: &Field) -> Result<bool> {
+    /// For `isRequired`: the base of the pull request that the arguments name.
+    fn named_base(self, repo: &'w Repo, field: &Field) -> Result<(&'w Repo, &'w str)> {
         let id = field.arg::<Option<String>>("pullRequestId")?;
         let (repo, pull) = match (id, field.arg("pullRequestNumber")?) {
             (Some(id), _) => self.find(&id, |id| {
                 let repo = self
                     .home_of(id, Permission::Metadata)
                     .filter(|_| id.kind == Kind::PullRequest)?;
-                Some((repo, repo.pulls.by_number.values().find(|pull| Some(pull.id) == id.id())?))
+                Some((
+                    repo,
+                    repo.pull_holding(id.id()?).ok().filter(|pull| Some(pull.id) == id.id())?,
+                ))
             })?,
             (None, Some(number)) => {
                 let missing =
@@ -69,7 +72,7 @@ impl<'w> Graph<'w> {
                 return Err(ghsim_core::Error::invalid(message).into());
             }
         };
-        Ok(repo.requires_check(&pull.base.branch, name, app))
+        Ok((repo, pull.base.branch.as_str()))
     }
 }
 

@@ -55,7 +55,10 @@ impl<'w> Node<'w> for CheckRunNode<'w> {
             }
             "checkSuite" => graph.check_suite(repo, repo.suite(run.suite)?),
             "repository" => graph.repository(repo),
-            "isRequired" => graph.is_required(repo, &run.name, Some(run.app), field)?.into(),
+            "isRequired" => {
+                let (repo, base) = graph.named_base(repo, field)?;
+                repo.requires_check(base, &run.name, Some(run.app)).into()
+            }
             "detailsUrl" => views::details_url(graph.world(), graph.site, repo, run).into(),
             "resourcePath" => views::check_run_path(repo, run).into(),
             "url" | "permalink" => {

@@ -81,7 +81,10 @@ impl<'w> Node<'w> for ContextNode<'w> {
                 format!("{}&s={size}", status_avatar(status)).into()
             }
             "createdAt" | "updatedAt" => graph.time(status.created),
-            "isRequired" => graph.is_required(repo, &status.context, status.app, field)?.into(),
+            "isRequired" => {
+                let (repo, base) = graph.named_base(repo, field)?;
+                repo.requires_status(base, status).into()
+            }
             _ => field.unsupported()?,
         })
     }

@@ -12,8 +12,6 @@ use ghsim_graphql::{Field, Record, Value};
 use super::{protection, ruleset};
 use crate::graph::{Graph, Order, Result};
 
-const TEMPLATE_FOLDERS: [&str; 3] = [".github/", "", "docs/"];
-
 impl<'w> Graph<'w> {
     /// A `PullRequestConnection`, filtered and ordered as the field's arguments say.
     pub(in crate::graph) fn pulls(
@@ -88,18 +86,10 @@ pub(super) fn of_repository<'w>(
 }
 
 pub(super) fn templates<'w>(graph: Graph<'w>, repo: &'w Repo) -> Result<Value<'w>> {
-    let objects = graph.world().objects(repo.id)?;
-    let tree = repo.head().map(|head| objects.commit(head)).transpose()?.map(|commit| commit.tree);
-    let files = tree.map(|tree| objects.walk(tree)).transpose()?.unwrap_or_default();
-    let templates = files
-        .into_iter()
-        .filter(|(path, _)| is_template(&path.to_lowercase()))
-        .filter_map(|(path, entry)| {
-            let body = String::from_utf8_lossy(objects.blob(entry.oid).ok()?);
-            let template = Record::new("PullRequestTemplate")
-                .with("filename", path.rsplit('/').next().map(String::from));
-            Some(template.with("body", body).with("repository", graph.repository(repo)))
-        });
+    let templates = graph.world().pull_templates(repo)?.into_iter().map(|(name, body)| {
+        let template = Record::new("PullRequestTemplate").with("filename", name);
+        template.with("body", body).with("repository", graph.repository(repo))
+    });
     Ok(Value::list(templates))
 }
 
@@ -142,14 +132,5 @@ fn filter(field: &Field) -> Result<PullFilter> {
         head_owner: None,
         head: field.arg("headRefName")?,
         base: field.arg("baseRefName")?,
-    })
-}
-
-fn is_template(path: &str) -> bool {
-    let mut rests = TEMPLATE_FOLDERS
-        .iter()
-        .filter_map(|folder| path.strip_prefix(folder)?.strip_prefix("pull_request_template"));
-    rests.any(|rest| {
-        matches!(rest, "" | ".md" | ".txt") || (rest.starts_with('/') && rest.ends_with(".md"))
     })
 }

@@ -2,7 +2,7 @@
 
 use ghsim_core::{
     Error, Id,
-    pulls::{Actors, Protection, RequiredCheck},
+    pulls::{Actors, Protection, RequiredCheck, ReviewProtection},
 };
 use ghsim_graphql::{Field, Record, Value};
 use serde::Deserialize;
@@ -110,6 +110,9 @@ impl Input {
 
         if let Some(allowed) = switch(&mut protection.restrictions, self.restricts_pushes) {
             set(allowed, actors(graph, &self.push_actor_ids)?);
+        }
+        if self.requires_approving_reviews == Some(true) {
+            protection.reviews.get_or_insert_with(ReviewProtection::of_one_approval);
         }
         if let Some(reviews) = switch(&mut protection.reviews, self.requires_approving_reviews) {
             set(

@@ -1,5 +1,4 @@
 use ghsim_core::{
-    identity::{Permission, Role},
     pulls::{
         AutoMerge, End, MAX_LISTED_COMMITS, MAX_LISTED_FILES, MergeRequest, MergeState, Pull,
         ReviewState,
@@ -186,17 +185,8 @@ impl<'w> At<'w> {
             "viewerCanApplySuggestion" | "viewerCanEditFiles" => {
                 (is_open && tx.may_push_to_head(pull)).into()
             }
-            "viewerCanDeleteHeadRef" => {
-                let may_write =
-                    tx.require_write(pull.head.repo, Permission::Contents, Role::Write).is_ok();
-                (!is_open && may_write && pull.head.tip(world).is_some()).into()
-            }
-            "viewerCanUpdateBranch" => {
-                let is_offered = repo.settings.allow_update_branch
-                    || world.merge_state(repo, pull)? == MergeState::Behind;
-                let is_possible = is_open && pull.test_merge.is_some() && world.is_behind(pull)?;
-                (is_offered && is_possible && tx.may_push_to_head(pull)).into()
-            }
+            "viewerCanDeleteHeadRef" => tx.may_delete_head(repo, pull).into(),
+            "viewerCanUpdateBranch" => tx.is_offered_update(repo, pull)?.into(),
             "viewerCanEnableAutoMerge" => {
                 note_stack(field)?;
                 (pull.auto_merge.is_none() && tx.check_can_auto_merge(repo, pull).is_ok()).into()

@@ -1,6 +1,6 @@
 use ghsim_core::{
     Id,
-    identity::{Permission, Role},
+    identity::Permission,
     pulls::{BypassActor, BypassKind, Rule, Ruleset},
     repos::Repo,
 };
@@ -110,7 +110,9 @@ impl<'w> Node<'w> for RulesetNode<'w> {
                 .map(|org| graph.account(org))
                 .or(repo.map(|repo| graph.repository(repo)))
                 .into(),
-            "bypassActors" if repo.is_some_and(|repo| !graph.tx.has_role(repo, Role::Admin)) => {
+            "bypassActors"
+                if repo.is_some_and(|repo| !graph.tx.sees_bypass_actors(repo, ruleset)) =>
+            {
                 field.empty_connection()?
             }
             "bypassActors" => field

@@ -56,14 +56,7 @@ pub(super) fn reply<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<'
         locate(graph, &pull_request_review_thread_id, Kind::PullRequestReviewThread)?;
     let given =
         pull_request_review_id.map(|id| locate(graph, &id, Kind::PullRequestReview)).transpose()?;
-    // While the caller has a pending review, a reply joins that, and nobody else sees it yet.
-    let id = match given
-        .map(|(.., id)| id)
-        .or(graph.tx.own_pending_review(graph.tx.pull(repo, number)?))
-    {
-        None => writer.tx.reply_to_thread(repo, number, thread, body)?,
-        review => writer.tx.draft_reply(repo, number, review, thread, body)?,
-    };
+    let id = writer.tx.reply_or_draft(repo, number, given.map(|(.., id)| id), thread, body)?;
     comment_payload("AddPullRequestReviewThreadReplyPayload", writer.graph(), (repo, number, id))
 }
 

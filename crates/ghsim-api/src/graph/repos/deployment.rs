@@ -55,18 +55,14 @@ impl<'w> Graph<'w> {
 
 pub(super) fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
     let repo = graph.home_of(id, Permission::Deployments)?;
-    let mut nodes =
-        repo.deployments.values().map(|deployment| DeploymentNode { graph, repo, deployment });
-    match id.kind {
-        Kind::Deployment => nodes.find(|node| Some(node.deployment.id) == id.id()).map(Node::value),
-        _ => {
-            nodes.find_map(|node| {
-                Some(node.status(
-                    node.deployment.statuses.iter().find(|status| Some(status.id) == id.id())?,
-                ))
-            })
-        }
+    let own = id.id()?;
+    if id.kind == Kind::Deployment {
+        return Some(graph.deployment(repo, repo.deployment(own).ok()?));
     }
+    repo.deployments.values().find_map(|deployment| {
+        let status = deployment.statuses.iter().find(|status| status.id == own)?;
+        Some(DeploymentNode { graph, repo, deployment }.status(status))
+    })
 }
 
 impl<'w> Node<'w> for DeploymentNode<'w> {
@@ -156,16 +152,15 @@ pub(super) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
     {
         return Ok(payload.with("autoMerged", true).with("deployment", Value::Null).into());
     }
-    let (environment, text) =
-        (input.environment.unwrap_or("production".into()), input.payload.unwrap_or("{}".into()));
+    let usual = DeploymentOrder::new(revision.into(), input.environment);
+    let read = |text: String| {
+        serde_json::from_str(&text).unwrap_or_else(|_| serde_json::Value::from(text))
+    };
     let order = DeploymentOrder {
-        revision: revision.into(),
-        task: input.task.unwrap_or("deploy".into()),
+        task: input.task.unwrap_or(usual.task),
         description: input.description.filter(|text| !text.is_empty()),
-        payload: serde_json::from_str(&text).unwrap_or(text.into()),
-        is_transient: false,
-        is_production: environment == "production",
-        environment,
+        payload: input.payload.map_or(usual.payload, read),
+        ..usual
     };
     let id = writer.tx.create_deployment(repo, order, input.required_contexts.as_deref())?;
     Ok(payload

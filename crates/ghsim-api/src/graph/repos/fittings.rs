@@ -2,7 +2,7 @@
 
 use ghsim_core::{
     Error,
-    identity::{Level, Permission, Role},
+    identity::{Permission, Role},
     repos::{DeployKey, PropertyValue, Repo},
 };
 use ghsim_graphql::{Field, Record, Value};
@@ -23,7 +23,7 @@ pub(super) fn repository_field<'w>(
         })?,
         "deployments" => graph.deployments(repo, None, field)?,
         "deployKeys" => {
-            let keys = repo.deploy_keys.values().filter(|_| sees_keys(graph, repo));
+            let keys = repo.deploy_keys.values().filter(|_| graph.tx.may_read_deploy_keys(repo));
             field.connection(keys, |key| deploy_key(graph, repo, key))?
         }
         "repositoryCustomPropertyValue" => repo
@@ -54,14 +54,10 @@ pub(super) fn repository_field<'w>(
 }
 
 pub(super) fn key_node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
-    let repo = graph.home_of(id, Permission::Metadata).filter(|repo| sees_keys(graph, repo))?;
+    let repo = graph
+        .home_of(id, Permission::Metadata)
+        .filter(|repo| graph.tx.may_read_deploy_keys(repo))?;
     Some(deploy_key(graph, repo, repo.deploy_keys.get(&id.id()?)?))
-}
-
-/// An App has no role, so its permission is enough.
-fn sees_keys(Graph { tx, .. }: Graph, repo: &Repo) -> bool {
-    (tx.actor.app().is_some() || tx.has_role(repo, Role::Admin))
-        && tx.token_allows(repo, Permission::Administration, Level::Read)
 }
 
 fn deploy_key<'w>(graph: Graph<'w>, repo: &Repo, key: &'w DeployKey) -> Value<'w> {

@@ -32,6 +32,7 @@ impl<'w> Graph<'w> {
         let by = match &*order.field {
             "NAME" => RepoOrder::Name,
             "PUSHED_AT" => RepoOrder::Pushed,
+            "STARGAZERS" => RepoOrder::Stars,
             "UPDATED_AT" => RepoOrder::Updated,
             _ => RepoOrder::Created,
         };

@@ -28,12 +28,6 @@ pub(super) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         include_all_branches: Option<bool>,
     }
     let (input, graph): (Input, _) = (field.input()?, writer.graph());
-    if input.visibility == "INTERNAL" {
-        return Err(Error::invalid(
-            "Only organizations associated with an enterprise can set visibility to internal",
-        )
-        .into());
-    }
     let account =
         |id: &NodeId| id.id().filter(|key| NodeId::of_account(graph.world().account(*key)) == *id);
     let owner = match &input.owner_id {
@@ -52,8 +46,8 @@ pub(super) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         None => (FirstContent::Nothing, "CreateRepositoryPayload"),
     };
     let settings = Settings {
-        private: input.visibility == "PRIVATE",
-        description: input.description.filter(|text| !text.is_empty()),
+        private: Settings::is_private_visibility(&input.visibility)?,
+        description: input.description,
         homepage: input.homepage_url,
         has_issues: input.has_issues_enabled != Some(false),
         has_wiki: input.has_wiki_enabled != Some(false),
@@ -83,7 +77,7 @@ pub(super) fn update<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
     }
     let input: Input = field.input()?;
     let repo = edit(writer, &input.repository_id, |old| Settings {
-        description: input.description.or(old.description).filter(|text| !text.is_empty()),
+        description: input.description.or(old.description),
         homepage: input.homepage_url.or(old.homepage),
         has_discussions: input.has_discussions_enabled.unwrap_or(old.has_discussions),
         has_issues: input.has_issues_enabled.unwrap_or(old.has_issues),

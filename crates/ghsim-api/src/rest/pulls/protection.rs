@@ -101,12 +101,12 @@ pub(super) fn get_checks(call: &mut Call) -> Reply {
 
 pub(super) fn update_checks(call: &mut Call) -> Reply {
     let checks = call.body::<ChecksBody>()?.applied_to(Some(current_checks(call)?.clone()));
-    change(call, &|protection| protection.checks = Some(checks.clone()))?;
+    change(call, |protection| protection.checks = Some(checks))?;
     get_checks(call)
 }
 
 pub(super) fn delete_checks(call: &mut Call) -> Reply {
-    change(call, &|protection| protection.checks = None).map(|_| no_content())
+    change(call, |protection| protection.checks = None).map(|_| no_content())
 }
 
 pub(super) fn list_contexts(call: &mut Call) -> Reply {
@@ -134,7 +134,7 @@ pub(super) fn change_contexts(call: &mut Call) -> Reply {
             checks.push(RequiredCheck { context, integration_id: None });
         }
     }
-    change(call, &|protection| protection.checks = Some(rule.clone()))?;
+    change(call, |protection| protection.checks = Some(rule))?;
     list_contexts(call)
 }
 
@@ -154,12 +154,12 @@ pub(super) fn update_reviews(call: &mut Call) -> Reply {
             "Dismissal restrictions are supported only for repositories owned by an organization.",
         ));
     }
-    change(call, &|protection| protection.reviews = Some(reviews.clone()))?;
+    change(call, |protection| protection.reviews = Some(reviews))?;
     get_reviews(call)
 }
 
 pub(super) fn delete_reviews(call: &mut Call) -> Reply {
-    change(call, &|protection| protection.reviews = None).map(|_| no_content())
+    change(call, |protection| protection.reviews = None).map(|_| no_content())
 }
 
 pub(super) fn get_admins(call: &mut Call) -> Reply {
@@ -168,12 +168,12 @@ pub(super) fn get_admins(call: &mut Call) -> Reply {
 }
 
 pub(super) fn bind_admins(call: &mut Call) -> Reply {
-    change(call, &|protection| protection.enforce_admins = true)?;
+    change(call, |protection| protection.enforce_admins = true)?;
     get_admins(call)
 }
 
 pub(super) fn free_admins(call: &mut Call) -> Reply {
-    change(call, &|protection| protection.enforce_admins = false).map(|_| no_content())
+    change(call, |protection| protection.enforce_admins = false).map(|_| no_content())
 }
 
 impl ChecksBody {
@@ -198,12 +198,10 @@ impl ChecksBody {
 
 impl ReviewsBody {
     fn applied_to(self, call: &Call, known: Option<ReviewProtection>) -> Result<ReviewProtection> {
-        let approvals =
-            known.as_ref().map_or(1, |known| known.rule.required_approving_review_count);
-        let mut reviews = known.unwrap_or_default();
+        let mut reviews = known.unwrap_or_else(ReviewProtection::of_one_approval);
         let rule = &mut reviews.rule;
         rule.required_approving_review_count =
-            self.required_approving_review_count.unwrap_or(approvals);
+            self.required_approving_review_count.unwrap_or(rule.required_approving_review_count);
         for (setting, given) in [
             (&mut rule.dismiss_stale_reviews_on_push, self.dismiss_stale_reviews),
             (&mut rule.require_code_owner_review, self.require_code_owner_reviews),
@@ -261,7 +259,7 @@ fn current_checks<'c>(call: &'c Call) -> Result<&'c ChecksRule> {
 }
 
 /// A branch that a pattern protected gets a rule of its own.
-fn change(call: &mut Call, edit: &dyn Fn(&mut Protection)) -> Result<Id> {
+fn change(call: &mut Call, edit: impl FnOnce(&mut Protection)) -> Result<Id> {
     let (branch, mut protection) = (call.param("branch").to_owned(), current(call)?.1.clone());
     edit(&mut protection);
     call.tx.protect_branch(call.repo()?.id, &branch, protection)

@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 
 use ghsim_core::{
     Error, ErrorKind, Result,
+    checks::no_commit,
     repos::{Comparison, HistoryFilter, Person},
 };
 use ghsim_git::{FileDiff, Oid};
@@ -160,10 +161,7 @@ pub(super) fn zipball(call: &mut Call) -> Reply {
 pub(in crate::rest) fn named_commit(call: &Call, parameter: &str) -> Result<Oid> {
     let (repo, revision) = (call.repo()?, call.param(parameter));
     repo.require_content()?;
-    call.tx
-        .world
-        .resolve_commit(repo, revision)
-        .ok_or_else(|| Error::invalid(format!("No commit found for SHA: {revision}")))
+    call.tx.world.resolve_commit(repo, revision).ok_or_else(|| no_commit(revision))
 }
 
 /// The revision is not checked here: a wrong one is codeload's to refuse.

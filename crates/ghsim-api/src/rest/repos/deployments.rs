@@ -4,7 +4,7 @@ use ghsim_core::{
 };
 use http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
     exchange::no_content,
@@ -51,15 +51,14 @@ pub(super) fn create(call: &mut Call) -> Reply {
     {
         return call.reply(StatusCode::ACCEPTED, |out| out.put("message", message));
     }
-    let environment = body.environment.unwrap_or("production".into());
+    let usual = DeploymentOrder::new(body.r#ref, body.environment);
     let order = DeploymentOrder {
-        revision: body.r#ref,
-        task: body.task.unwrap_or("deploy".into()),
+        task: body.task.unwrap_or(usual.task),
         description: body.description,
-        payload: body.payload.unwrap_or(json!({})),
+        payload: body.payload.unwrap_or(usual.payload),
         is_transient: body.transient_environment == Some(true),
-        is_production: body.production_environment.unwrap_or(environment == "production"),
-        environment,
+        is_production: body.production_environment.unwrap_or(usual.is_production),
+        ..usual
     };
     let id = call.tx.create_deployment(repo, order, body.required_contexts.as_deref())?;
     show(call, StatusCode::CREATED, id)

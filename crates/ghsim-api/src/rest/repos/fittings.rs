@@ -1,6 +1,6 @@
 //! Deploy keys and autolinks, which only an admin may see.
 
-use ghsim_core::{Error, Id, Result, identity::Role, repos::Repo};
+use ghsim_core::{Error, Id, Result, repos::Repo};
 use http::StatusCode;
 use serde::Deserialize;
 
@@ -66,14 +66,8 @@ pub(super) fn delete_link(call: &mut Call) -> Reply {
     Ok(no_content())
 }
 
-/// An App has no role, so its permission is enough.
 pub(super) fn administered<'c>(call: &'c Call) -> Result<&'c Repo> {
-    let repo = call.repo()?;
-    if call.tx.actor.app().is_some() || call.tx.has_role(repo, Role::Admin) {
-        Ok(repo)
-    } else {
-        Err(Error::not_found())
-    }
+    Some(call.repo()?).filter(|repo| call.tx.sees_administration(repo)).ok_or_else(Error::not_found)
 }
 
 fn show_key(call: &Call, status: StatusCode, id: Id) -> Reply {

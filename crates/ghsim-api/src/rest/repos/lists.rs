@@ -52,9 +52,12 @@ pub(super) fn own(call: &mut Call) -> Reply {
 }
 
 pub(super) fn forks(call: &mut Call) -> Reply {
-    let parent = call.repo()?.id;
-    let mut forks = call.tx.list_repos(RepoOrder::Created, &|repo| repo.parent == Some(parent));
-    if call.query("sort") != Some("oldest") {
+    let (parent, sort) = (call.repo()?.id, call.query("sort"));
+    // REST's watchers are those who have given a star.
+    let by_stars = matches!(sort, Some("stargazers" | "watchers"));
+    let order = if by_stars { RepoOrder::Stars } else { RepoOrder::Created };
+    let mut forks = call.tx.list_repos(order, &|repo| repo.parent == Some(parent));
+    if sort != Some("oldest") {
         forks.reverse();
     }
     call.list(forks, views::listed_repository)

@@ -41,11 +41,7 @@ fn link(call: &Call, home: Option<&Repo>, word: &str) -> Option<(&'static str, S
     let (name, number) = word.split_once('#')?;
     let repo = if name.is_empty() { home } else { visible(call, name) }?;
     let issue = repo.issue(number.parse().ok()?).ok()?;
-    let section = if issue.is_pull { "pull" } else { "issues" };
-    Some((
-        "issue-link js-issue-link",
-        format!("{web}/{}/{section}/{}", repo.full_name, issue.number),
-    ))
+    Some(("issue-link js-issue-link", format!("{web}{}", issue.web_path(repo))))
 }
 
 fn visible<'c>(call: &'c Call, name: &str) -> Option<&'c Repo> {

@@ -35,15 +35,7 @@ pub(super) fn by_tag(call: &mut Call) -> Reply {
 pub(super) fn create(call: &mut Call) -> Reply {
     let (repo, (mut edit, wants_notes)) = (call.repo()?.id, read_edit(call)?);
     if wants_notes {
-        let request = NotesRequest {
-            tag: edit.tag.clone().unwrap_or_default(),
-            target: edit.target.clone(),
-            ..NotesRequest::default()
-        };
-        let notes = call.tx.release_notes(repo, &request, &call.site.web)?;
-        let own = edit.body.filter(|body| !body.is_empty()).map(|body| body + "\n\n");
-        edit.body = Some(own.unwrap_or_default() + &notes);
-        edit.name = edit.name.filter(|name| !name.is_empty()).or(Some(request.tag));
+        edit = call.tx.with_release_notes(repo, edit, &call.site.web)?;
     }
     let id = call.tx.create_release(repo, edit)?;
     show(call, StatusCode::CREATED, id)

@@ -99,7 +99,6 @@ pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Set
     let visibility = body.shift_remove("visibility");
     for (key, value) in body {
         match (&*key, &value) {
-            ("description", Value::String(text)) if text.is_empty() => settings[key] = Value::Null,
             ("description" | "homepage", _) => settings[key] = value,
             (_, Value::Null) | ("has_pull_requests", Value::Bool(true)) => {}
 
@@ -125,13 +124,8 @@ pub(super) fn settings(call: &Call, base: &Settings, own: &[&str]) -> Result<Set
             _ => return Err(Error::unsupported(format_args!("{} with `{key}`", operation.id))),
         }
     }
-    if let Some(visibility) = visibility.filter(Value::is_string) {
-        if visibility == "internal" {
-            return Err(Error::invalid(
-                "Only organizations associated with an enterprise can set visibility to internal",
-            ));
-        }
-        settings["private"] = (visibility != "public").into();
+    if let Some(Value::String(visibility)) = visibility {
+        settings["private"] = Settings::is_private_visibility(&visibility)?.into();
     }
     serde_json::from_value(settings)
         .map_err(|error| Error::invalid(format!("Invalid request.\n\n{error}")))

@@ -1,6 +1,5 @@
 use ghsim_core::{
     Id, World,
-    identity::Role,
     pulls::{BypassMode, Rule, Ruleset},
     repos::Repo,
 };
@@ -37,7 +36,7 @@ pub(crate) fn repository_ruleset(out: &mut Json, repo: &Repo, ruleset: &Ruleset)
     ruleset_summary(out, repo.id, ruleset);
     out.put("conditions", json!(spec.conditions));
     out.put("rules", json!(spec.rules));
-    if viewer.is_none_or(|viewer| viewer.has_role(repo, Role::Admin)) {
+    if viewer.is_none_or(|viewer| viewer.sees_bypass_actors(repo, ruleset)) {
         out.put("bypass_actors", json!(spec.bypass_actors));
     }
     if let Some(viewer) = viewer.filter(|viewer| viewer.actor.account.is_some()) {

@@ -56,7 +56,7 @@ fn url(out: &Json, repo: &Repo, deployment: &Deployment) -> String {
 }
 
 fn origin(out: &mut Json, repo: &Repo, creator: Id) {
-    let app = out.world().identities.apps.values().find(|app| app.bot == creator);
+    let app = out.world().app_of(creator);
     out.object("creator", |out| simple_user(out, creator));
     out.object_or_null("performed_via_github_app", app, integration);
     out.put("repository_url", format_args!("{}/repos/{}", out.site().api, repo.full_name));

@@ -9,7 +9,7 @@ use crate::{
     json::Json,
     node_id::{self, NodeId},
     site::escaped,
-    views::branch_protection_summary,
+    views::{branch_protection_summary, protection_url},
 };
 
 pub(crate) fn git_ref(out: &mut Json, repo: &Repo, name: &str, target: Oid) {
@@ -91,15 +91,7 @@ pub(crate) fn branch_with_protection(out: &mut Json, repo: &Repo, name: &str, ti
 
 fn protection(out: &mut Json, repo: &Repo, branch: &str) {
     out.object("protection", |out| branch_protection_summary(out, repo, branch));
-    out.put(
-        "protection_url",
-        format_args!(
-            "{}/repos/{}/branches/{}/protection",
-            out.site().api,
-            repo.full_name,
-            escaped(branch)
-        ),
-    );
+    out.put("protection_url", protection_url(out.site(), repo, branch));
 }
 
 fn pointer(out: &mut Json, repo: &Repo, kind: Kind, oid: Oid) {

@@ -59,6 +59,14 @@ pub struct Actors {
     pub apps: Vec<Id>,
 }
 
+impl ReviewProtection {
+    /// What an API turns on when it is given no number.
+    pub fn of_one_approval() -> Self {
+        let rule = PullRequestRule { required_approving_review_count: 1, ..Default::default() };
+        Self { rule, ..Self::default() }
+    }
+}
+
 impl Actors {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
@@ -167,7 +175,7 @@ impl Tx {
 
     /// Only admins get to know of protection, and Apps that have the permission.
     pub fn may_read_protection(&self, repo: &Repo) -> bool {
-        (self.actor.app().is_some() || self.has_role(repo, Role::Admin))
+        self.sees_administration(repo)
             && self.token_allows(repo, Permission::Administration, Level::Read)
     }
 

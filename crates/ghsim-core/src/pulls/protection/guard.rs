@@ -7,7 +7,7 @@ use ghsim_git::Oid;
 use super::{BypassMode, ChecksRule, Protection, RequiredCheck, Rule, Ruleset};
 use crate::{
     Error, ErrorKind, Id, Result, Tx,
-    checks::{Conclusion, Progress, Rollup, StatusState},
+    checks::{Conclusion, Progress, Rollup, Status, StatusState},
     identity::Role,
     repos::{Repo, branch_ref},
 };
@@ -79,14 +79,24 @@ impl Repo {
         !self.guards_of_branch(branch).is_empty()
     }
 
-    /// Whether a merge into the branch needs the check run or status of this name and App.
+    /// Whether a merge into the branch needs the check run of this name and App.
     pub fn requires_check(&self, branch: &str, name: &str, app: Option<Id>) -> bool {
-        self.rules_on(branch).iter().any(|rule| match rule {
-            Rule::RequiredStatusChecks(rule) => {
-                rule.required_status_checks.iter().any(|check| check.is_met_by(name, app))
-            }
-            _ => false,
-        })
+        self.required_checks(branch).iter().any(|check| check.is_met_by(name, app))
+    }
+
+    /// Unlike the name of a check run, a context may be written in any case.
+    pub fn requires_status(&self, branch: &str, status: &Status) -> bool {
+        let is_it =
+            |check: &RequiredCheck| status.has_context(&check.context) && check.admits(status.app);
+        self.required_checks(branch).iter().any(is_it)
+    }
+
+    pub(in crate::pulls) fn required_checks(&self, branch: &str) -> Vec<RequiredCheck> {
+        let checks = self.rules_on(branch).into_iter().flat_map(|rule| match rule {
+            Rule::RequiredStatusChecks(rule) => rule.required_status_checks,
+            _ => Vec::new(),
+        });
+        checks.collect()
     }
 
     /// Those of classic protection and of rulesets together.
@@ -203,7 +213,7 @@ fn trouble_with(
     rollup: &Rollup,
     RequiredCheck { context, integration_id }: &RequiredCheck,
 ) -> Option<&'static str> {
-    let run = rollup.runs.iter().rfind(|run| run.name == *context);
+    let run = rollup.run_named(context, *integration_id);
     Some(match (rollup.state_of(context, *integration_id), run.map(|run| run.progress)) {
         (Some(StatusState::Success), _) => return None,
         (None, _) => "expected",

@@ -184,7 +184,11 @@ impl ChecksRule {
 
 impl RequiredCheck {
     pub fn is_met_by(&self, name: &str, app: Option<Id>) -> bool {
-        self.context == name && self.integration_id.is_none_or(|required| app == Some(required))
+        self.context == name && self.admits(app)
+    }
+
+    pub(super) fn admits(&self, app: Option<Id>) -> bool {
+        self.integration_id.is_none_or(|required| app == Some(required))
     }
 }
 

@@ -207,6 +207,14 @@ impl Tx {
         Ruleset { id, org, created, updated: self.now, spec }
     }
 
+    /// Only those who may change a ruleset learn who may bypass it.
+    pub fn sees_bypass_actors(&self, repo: &Repo, ruleset: &Ruleset) -> bool {
+        match ruleset.org {
+            Some(org) => self.require_org_rulesets(org).is_ok(),
+            None => self.has_role(repo, Role::Admin),
+        }
+    }
+
     /// How far the actor may bypass the ruleset.
     pub fn bypass_mode(&self, repo: &Repo, ruleset: &Ruleset) -> Option<BypassMode> {
         let (world, me) = (&self.world, self.actor.account?);

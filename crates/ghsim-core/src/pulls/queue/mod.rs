@@ -10,7 +10,7 @@ use strum::IntoStaticStr;
 
 pub use rule::{Grouping, QueueMethod, QueueRule};
 
-use super::{Pull, PullAction, PullHappening, Rule};
+use super::{Pull, PullAction, PullHappening, Rule, merge::HEAD_MODIFIED};
 use crate::{
     Error, Id, Number, Result, Time, Tx, World,
     identity::{AccountKind, Permission, Profile, Role},
@@ -176,8 +176,8 @@ impl Tx {
             "is closed".into()
         } else if pull.draft {
             "is in draft".into()
-        } else if expected_head.is_some_and(|expected| expected.parse() != Ok(pull.head.sha)) {
-            "Head branch was modified. Review and try the merge again.".into()
+        } else if pull.differs_from(expected_head) {
+            HEAD_MODIFIED.into()
         } else if pull.test_merge.is_none() {
             "has merge conflicts".into()
         } else {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     Id, Result, Time, Tx,
     checks::StatusState,
-    pulls::{MergeRequest, PullAction, Rule},
+    pulls::{MergeRequest, PullAction},
     repos::{ActivityKind, Repo, branch_ref},
 };
 
@@ -31,12 +31,8 @@ impl Repo {
             Build::Conflict(_) => return Some(Err(Removal::MergeConflict)),
             Build::Group(group) => group,
         };
-        let (rules, rollup) = (self.rules_on(&group.base), self.rollup(group.sha));
-        let required = rules.iter().flat_map(|rule| match rule {
-            Rule::RequiredStatusChecks(rule) => &rule.required_status_checks[..],
-            _ => &[],
-        });
-        let states = required.map(|check| {
+        let rollup = self.rollup(group.sha);
+        let states = self.required_checks(&group.base).into_iter().map(|check| {
             rollup.state_of(&check.context, check.integration_id).unwrap_or(StatusState::Pending)
         });
         let timeout =
@@ -108,7 +104,6 @@ impl Tx {
     /// Why an entry cannot stay, whatever its checks say.
     fn unfitness(&self, repo: &Repo, branch: &str, entry: &QueueEntry) -> Result<Option<Removal>> {
         let pull = repo.pull(entry.number)?;
-        let lacks_reviews = |rule: &Rule| matches!(rule, Rule::PullRequest(rule) if self.world.missing_reviews(repo, pull, rule).is_ok_and(|missing| !missing.is_empty()));
         Ok(if pull.merged.is_some() {
             Some(Removal::AlreadyMerged)
         } else if repo.queue_rule(branch).is_none() || repo.branch(branch).is_none() {
@@ -120,7 +115,7 @@ impl Tx {
         {
             Some(Removal::Manual)
         } else {
-            repo.rules_on(branch).iter().any(lacks_reviews).then_some(Removal::BranchProtections)
+            self.world.lacks_reviews(repo, pull).then_some(Removal::BranchProtections)
         })
     }
 

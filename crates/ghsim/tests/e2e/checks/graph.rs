@@ -158,3 +158,25 @@ repos: {acme/app: {private: true, pulls: [{title: A, files: {a: a}, checks: {tes
     hub.sh("GH_TOKEN=$GH_SIM_TOKEN_NARROW gh pr checks 1")
         .fails_with("Resource not accessible by personal access token");
 }
+
+#[test]
+fn a_status_is_required_in_whatever_case_it_is_written() {
+    let hub = Hub::new(&WORLD.replace("{ci/legacy: pending}", "{CI/Legacy: pending}"));
+    let required = hub.sh("gh pr checks 1 --required --json name -q 'map(.name) | sort'").json();
+    assert_eq!(required, json!(["CI/Legacy", "test"]));
+}
+
+#[test]
+fn graphql_too_takes_at_most_three_short_actions() {
+    let hub = Hub::new(WORLD);
+    let with = |label: &str, count| {
+        let actions =
+            vec![json!({"label": label, "description": "Fix it", "identifier": "fix"}); count];
+        json!({"repositoryId": hub.get(REPO).ok()["node_id"], "headSha": sha_of(&hub, "main"), "name": "lint", "actions": actions})
+    };
+    let app = hub.user("lint");
+    app.mutate("createCheckRun", with("Fix", 3), "clientMutationId");
+    for input in [with("Fix", 4), with(&"x".repeat(21), 1)] {
+        assert_eq!(app.refusal("createCheckRun", input), "UNPROCESSABLE: Actions is invalid");
+    }
+}

@@ -156,3 +156,17 @@ rulesets:
     hub.put(&url(1, "/merge"), json!({"merge_method": "squash"})).refuses(405, refusal);
     merge("squash").ok();
 }
+
+#[test]
+fn a_repositorys_admin_does_not_learn_who_may_bypass_the_organizations_ruleset() {
+    let rules = "rulesets: [{name: all, rules: [deletion], bypass_actors: [helper]}], teams:";
+    let hub = Hub::new(&world("").replace("teams:", rules).replace("bob: write", "bob: admin"));
+    let own = format!("{RULESETS}/{}", hub.get(RULESETS).ok()[0]["id"]);
+    assert!(hub.get(&own).ok().get("bypass_actors").is_some());
+    assert!(hub.user("bob").get(&own).ok().get("bypass_actors").is_none());
+    let found = repository(
+        &hub.user("bob"),
+        "rulesets(first: 1) { nodes { bypassActors(first: 1) { totalCount } } }",
+    );
+    assert_eq!(found["rulesets"]["nodes"][0]["bypassActors"]["totalCount"], 0);
+}

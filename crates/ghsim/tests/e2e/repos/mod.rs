@@ -4,6 +4,7 @@ mod collaborators;
 mod commands;
 mod commits;
 mod contents;
+mod doors;
 mod fields;
 mod fittings;
 mod git;

@@ -101,6 +101,15 @@ impl Tx {
         Ok(all.filter(|(_, invitation)| invitation.invitee == me).collect())
     }
 
+    /// One that the actor has got, or may read as an admin.
+    pub fn visible_invitation<'w>(&self, repo: &'w Repo, id: Id) -> Option<&'w Invitation> {
+        let is_own = || {
+            self.own_invitations(Level::Read)
+                .is_ok_and(|all| all.iter().any(|(_, own)| own.id == id))
+        };
+        repo.invitations.get(&id).filter(|_| self.may_read_administration(repo) || is_own())
+    }
+
     pub fn answer_invitation(&mut self, id: Id, accepts: bool) -> Result<()> {
         let own = self.own_invitations(Level::Write)?.into_iter().find(|(_, own)| own.id == id);
         let (repo, invitation) =

@@ -35,7 +35,7 @@ impl Tx {
         self.actor.app().is_some() || self.has_role(repo, Role::Admin)
     }
 
-    pub fn may_read_deploy_keys(&self, repo: &Repo) -> bool {
+    pub fn may_read_administration(&self, repo: &Repo) -> bool {
         self.sees_administration(repo)
             && self.token_allows(repo, Permission::Administration, Level::Read)
     }

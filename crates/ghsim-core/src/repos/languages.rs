@@ -56,6 +56,10 @@ static LANGUAGES: [Language; 36] = [
 ];
 
 impl Language {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        LANGUAGES.iter().find(|language| language.name == name)
+    }
+
     pub fn of(path: &str) -> Option<&'static Self> {
         let name = path.rsplit('/').next()?;
         let ending =

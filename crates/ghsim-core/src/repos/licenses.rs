@@ -82,6 +82,11 @@ impl License {
         LICENSES.iter().find(|license| license.spdx_id.eq_ignore_ascii_case(key))
     }
 
+    /// Unlike [`named`](Self::named), this also finds `other`.
+    pub fn with_key(key: &str) -> Option<&'static Self> {
+        LICENSES.iter().chain([&OTHER]).find(|license| license.key() == key)
+    }
+
     pub fn is_featured(&self) -> bool {
         matches!(self.spdx_id, "Apache-2.0" | "GPL-3.0" | "MIT")
     }

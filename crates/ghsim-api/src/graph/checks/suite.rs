@@ -5,7 +5,7 @@ use ghsim_core::{
     repos::{Repo, branch_ref},
 };
 use ghsim_git::Oid;
-use ghsim_graphql::{Field, Record, Value};
+use ghsim_graphql::{Field, Value};
 use serde::Deserialize;
 
 use super::{conclusion, upper};
@@ -90,19 +90,7 @@ impl<'w> Node<'w> for CheckSuiteNode<'w> {
             },
             "push" => {
                 let push = repo.activity.values().find(|push| push.after == Some(suite.sha));
-                push.map(|push| {
-                    Record::new("Push")
-                        .with("id", Kind::Activity.id_in(repo.id, push.id))
-                        .with("nextSha", suite.sha.to_string())
-                        .with("previousSha", push.before.unwrap_or(Oid::ZERO).to_string())
-                        .with(
-                            "permalink",
-                            format!("{}/{}/commit/{}", graph.site.web, repo.full_name, suite.sha),
-                        )
-                        .with("pusher", graph.account(push.actor))
-                        .with("repository", graph.repository(repo))
-                })
-                .into()
+                push.map(|push| graph.push(repo, push)).into()
             }
             "resourcePath" => path().into(),
             "url" => format!("{}{}", graph.site.web, path()).into(),

@@ -108,7 +108,9 @@ fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
             let repo = graph.home_of(id, Permission::Administration)?;
             return Some(protection::rule(graph, repo, repo.protection_rule(id.id()?).ok()?));
         }
-        Kind::RepositoryRuleset => return ruleset::node(graph, id),
+        Kind::RepositoryRuleset | Kind::RepositoryRule | Kind::RepositoryRulesetBypassActor => {
+            return ruleset::node(graph, id);
+        }
         Kind::MergeQueue | Kind::MergeQueueEntry => return queue::node(graph, id),
         Kind::PullRequestCommit => {
             let (repo, (number, oid)) =

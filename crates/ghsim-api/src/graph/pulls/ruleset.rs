@@ -39,16 +39,28 @@ pub(super) fn of_repository<'w>(
     one_or_all(graph, Some(repo), rulesets, field)
 }
 
+/// A ruleset, or one of its rules or bypass actors, whose ids hold `RULESET:PART`.
 pub(super) fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
-    let repo = graph.home_of(id, Permission::Metadata);
-    let ruleset = match repo {
-        Some(repo) => repo.ruleset(id.id()?),
-        None => graph
-            .tx
-            .require_org_rulesets(id.within?)
-            .and(graph.world().org_ruleset(id.within?, id.id()?)),
+    if id.kind == Kind::RepositoryRuleset {
+        return find(graph, id, id.id()?).map(Node::value);
+    }
+    let (ruleset, part) = id.name()?.split_once(':')?;
+    let node = find(graph, id, ruleset.parse().ok()?)?;
+    let (spec, index): (_, usize) = (&node.ruleset.spec, part.parse().ok()?);
+    match id.kind {
+        Kind::RepositoryRule => Some(node.rule(index, spec.rules.get(index)?)),
+        _ => Some(node.bypass_actor(index, node.bypass_actors().get(index)?)),
+    }
+}
+
+/// In the repository or the organization that `id` lies within.
+fn find<'w>(graph: Graph<'w>, id: &NodeId, ruleset: Id) -> Option<RulesetNode<'w>> {
+    let (home, repo) = (id.within?, graph.home_of(id, Permission::Metadata));
+    let found = match repo {
+        Some(repo) => repo.ruleset(ruleset),
+        None => graph.tx.require_org_rulesets(home).and(graph.world().org_ruleset(home, ruleset)),
     };
-    Some(RulesetNode { graph, repo, ruleset: ruleset.ok()? }.value())
+    Some(RulesetNode { graph, repo, ruleset: found.ok()? })
 }
 
 fn one_or_all<'w>(
@@ -78,16 +90,16 @@ pub(super) fn rules_on<'w>(
 ) -> Result<Value<'w>> {
     let rulesets = repo.rulesets_on(name).into_iter();
     let mut rules: Vec<_> = rulesets
-        .flat_map(|ruleset| ruleset.spec.rules.iter().map(move |rule| (ruleset, rule)))
+        .flat_map(|ruleset| ruleset.spec.rules.iter().enumerate().map(move |rule| (ruleset, rule)))
         .collect();
     let order = Order::of(field)?;
     match &*order.field {
-        "TYPE" => rules.sort_by_key(|(_, rule)| <&str>::from(*rule)),
+        "TYPE" => rules.sort_by_key(|(_, (_, rule))| <&str>::from(*rule)),
         "UPDATED_AT" => rules.sort_by_key(|(ruleset, _)| ruleset.updated),
         _ => {}
     }
-    Ok(field.connection(order.directed(rules), |(ruleset, rule)| {
-        RulesetNode { graph, repo: Some(repo), ruleset }.rule(rule)
+    Ok(field.connection(order.directed(rules), |(ruleset, (index, rule))| {
+        RulesetNode { graph, repo: Some(repo), ruleset }.rule(index, rule)
     })?)
 }
 
@@ -110,15 +122,10 @@ impl<'w> Node<'w> for RulesetNode<'w> {
                 .map(|org| graph.account(org))
                 .or(repo.map(|repo| graph.repository(repo)))
                 .into(),
-            "bypassActors"
-                if repo.is_some_and(|repo| !graph.tx.sees_bypass_actors(repo, ruleset)) =>
-            {
-                field.empty_connection()?
+            "bypassActors" => {
+                let actors = self.bypass_actors().iter().enumerate();
+                field.connection(actors, |(index, actor)| self.bypass_actor(index, actor))?
             }
-            "bypassActors" => field
-                .connection(spec.bypass_actors.iter().enumerate(), |(index, actor)| {
-                    self.bypass_actor(index, actor)
-                })?,
             "createdAt" => graph.time(ruleset.created),
             "updatedAt" => graph.time(ruleset.updated),
             "conditions" => {
@@ -140,10 +147,10 @@ impl<'w> Node<'w> for RulesetNode<'w> {
             }
             "rules" => {
                 let kind = field.arg::<Option<String>>("type")?;
-                let rules = spec.rules.iter().filter(|rule| {
+                let rules = spec.rules.iter().enumerate().filter(|(_, rule)| {
                     kind.as_ref().is_none_or(|kind| *kind == shouted((*rule).into()))
                 });
-                field.connection(rules, |rule| self.rule(rule))?
+                field.connection(rules, |(index, rule)| self.rule(index, rule))?
             }
             _ => field.unsupported()?,
         })
@@ -153,6 +160,16 @@ impl<'w> Node<'w> for RulesetNode<'w> {
 impl<'w> RulesetNode<'w> {
     fn owner(self) -> Id {
         self.ruleset.org.or(self.repo.map(|repo| repo.id)).unwrap_or_default()
+    }
+
+    fn id_of_part(self, kind: Kind, index: usize) -> NodeId {
+        kind.name_in(self.owner(), format_args!("{}:{index}", self.ruleset.id))
+    }
+
+    fn bypass_actors(self) -> &'w [BypassActor] {
+        let Self { graph, repo, ruleset } = self;
+        let is_seen = repo.is_none_or(|repo| graph.tx.sees_bypass_actors(repo, ruleset));
+        if is_seen { &ruleset.spec.bypass_actors } else { &[] }
     }
 
     fn bypass_actor(self, index: usize, actor: &BypassActor) -> Value<'w> {
@@ -165,7 +182,7 @@ impl<'w> RulesetNode<'w> {
             .or(id_if(BypassKind::Team).map(|team| self.graph.team(team)))
             .or(id_if(BypassKind::User).map(|user| self.graph.user(user)));
         Record::new("RepositoryRulesetBypassActor")
-            .with("id", Kind::RepositoryRulesetBypassActor.name_in(self.ruleset.id, index))
+            .with("id", self.id_of_part(Kind::RepositoryRulesetBypassActor, index))
             .with("actor", node)
             .with("bypassMode", shouted(actor.bypass_mode.into()))
             .with("deployKey", actor.actor_type == BypassKind::DeployKey)
@@ -179,9 +196,9 @@ impl<'w> RulesetNode<'w> {
             .into()
     }
 
-    fn rule(self, rule: &'w Rule) -> Value<'w> {
+    fn rule(self, index: usize, rule: &'w Rule) -> Value<'w> {
         Record::new("RepositoryRule")
-            .with("id", Kind::RepositoryRule.name_in(self.ruleset.id, <&str>::from(rule)))
+            .with("id", self.id_of_part(Kind::RepositoryRule, index))
             .with("type", shouted(rule.into()))
             .with("parameters", parameters(rule))
             .with("repositoryRuleset", self.value())

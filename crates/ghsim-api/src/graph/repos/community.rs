@@ -1,5 +1,7 @@
 //! The fields of `Repository` that GitHub reads out of community files.
 
+use std::borrow::Cow;
+
 use ghsim_core::repos::Repo;
 use ghsim_graphql::{Field, Record, Value};
 use ghsim_yaml::Node;
@@ -31,43 +33,15 @@ pub(super) fn repository_field<'w>(
     let world = graph.world();
     let read = |path: &str| world.objects(repo.id).ok()?.file_at(repo.head()?, path);
     let find = |stem| world.community_file(repo, repo.head()?, stem);
-    let document = |type_name, stem| {
-        let path = find(stem)?;
-        let page = format!(
-            "/{}/blob/{}/{}",
-            repo.full_name,
-            escaped(&repo.settings.default_branch),
-            escaped(&path)
-        );
-        let record = Record::new(type_name).with("body", String::from_utf8_lossy(read(&path)?));
-        Some(record.with("url", format!("{}{page}", graph.site.web)).with("resourcePath", page))
-    };
     Ok(Some(match field.name() {
         "isSecurityPolicyEnabled" => find("security").is_some().into(),
         "securityPolicyUrl" => find("security")
             .map(|_| format!("{}/{}/security/policy", graph.site.web, repo.full_name))
             .into(),
-        "contributingGuidelines" => document("ContributingGuidelines", "contributing").into(),
-        "codeOfConduct" => {
-            let text = find("code_of_conduct")
-                .and_then(|path| read(&path))
-                .map(|text| String::from_utf8_lossy(text));
-            let is_covenant = text.is_some_and(|text| text.contains("Contributor Covenant"));
-            let (key, name) = if is_covenant {
-                ("contributor_covenant", "Contributor Covenant")
-            } else {
-                ("other", "Other")
-            };
-            let record = document("CodeOfConduct", "code_of_conduct");
-            record
-                .map(|record| {
-                    record
-                        .with("id", Kind::CodeOfConduct.named(key))
-                        .with("key", key)
-                        .with("name", name)
-                })
-                .into()
-        }
+        "contributingGuidelines" => document(graph, repo, "ContributingGuidelines", "contributing")
+            .map(|(record, _)| record)
+            .into(),
+        "codeOfConduct" => code_of_conduct(graph, repo).into(),
         "fundingLinks" => {
             let root = find("funding").and_then(|path| Node::from_bytes(&path, read(&path)?).ok());
             let links = FUNDING_PLATFORMS.iter().flat_map(|(key, start)| {
@@ -84,4 +58,32 @@ pub(super) fn repository_field<'w>(
         }
         _ => return Ok(None),
     }))
+}
+
+pub(super) fn code_of_conduct<'w>(graph: Graph<'w>, repo: &'w Repo) -> Option<Value<'w>> {
+    let (record, text) = document(graph, repo, "CodeOfConduct", "code_of_conduct")?;
+    let (key, name) = if text.contains("Contributor Covenant") {
+        ("contributor_covenant", "Contributor Covenant")
+    } else {
+        ("other", "Other")
+    };
+    let id = Kind::CodeOfConduct.name_in(repo.id, key);
+    Some(record.with("id", id).with("key", key).with("name", name).into())
+}
+
+/// The community file of this name as a value of this type, and its text.
+fn document<'w>(
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    type_name: &'static str,
+    stem: &str,
+) -> Option<(Record<'w>, Cow<'w, str>)> {
+    let (world, head) = (graph.world(), repo.head()?);
+    let path = world.community_file(repo, head, stem)?;
+    let text = String::from_utf8_lossy(world.objects(repo.id).ok()?.file_at(head, &path)?);
+    let branch = escaped(&repo.settings.default_branch);
+    let page = format!("/{}/blob/{branch}/{}", repo.full_name, escaped(&path));
+    let record = Record::new(type_name).with("body", text.clone());
+    let record = record.with("url", format!("{}{page}", graph.site.web)).with("resourcePath", page);
+    Some((record, text))
 }

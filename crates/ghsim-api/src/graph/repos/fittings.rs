@@ -3,14 +3,29 @@
 use ghsim_core::{
     Error,
     identity::{Permission, Role},
-    repos::{DeployKey, PropertyValue, Repo},
+    repos::{Activity, DeployKey, PropertyValue, Repo},
 };
+use ghsim_git::Oid;
 use ghsim_graphql::{Field, Record, Value};
 
 use crate::{
     graph::{Graph, Result},
     node_id::{Kind, NodeId},
 };
+
+impl<'w> Graph<'w> {
+    pub(in crate::graph) fn push(self, repo: &'w Repo, push: &Activity) -> Value<'w> {
+        let [before, after] = [push.before, push.after].map(|oid| oid.unwrap_or(Oid::ZERO));
+        Record::new("Push")
+            .with("id", Kind::Activity.id_in(repo.id, push.id))
+            .with("nextSha", after.to_string())
+            .with("previousSha", before.to_string())
+            .with("permalink", format!("{}/{}/commit/{after}", self.site.web, repo.full_name))
+            .with("pusher", self.account(push.actor))
+            .with("repository", self.repository(repo))
+            .into()
+    }
+}
 
 pub(super) fn repository_field<'w>(
     graph: Graph<'w>,
@@ -23,7 +38,7 @@ pub(super) fn repository_field<'w>(
         })?,
         "deployments" => graph.deployments(repo, None, field)?,
         "deployKeys" => {
-            let keys = repo.deploy_keys.values().filter(|_| graph.tx.may_read_deploy_keys(repo));
+            let keys = repo.deploy_keys.values().filter(|_| graph.tx.may_read_administration(repo));
             field.connection(keys, |key| deploy_key(graph, repo, key))?
         }
         "repositoryCustomPropertyValue" => repo
@@ -56,8 +71,22 @@ pub(super) fn repository_field<'w>(
 pub(super) fn key_node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
     let repo = graph
         .home_of(id, Permission::Metadata)
-        .filter(|repo| graph.tx.may_read_deploy_keys(repo))?;
+        .filter(|repo| graph.tx.may_read_administration(repo))?;
     Some(deploy_key(graph, repo, repo.deploy_keys.get(&id.id()?)?))
+}
+
+pub(super) fn invitation_node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
+    let repo = graph.world().repo(id.within?).ok()?;
+    let invitation = graph.tx.visible_invitation(repo, id.id()?)?;
+    let record = Record::new("RepositoryInvitation")
+        .with("id", Kind::RepositoryInvitation.id_in(repo.id, invitation.id))
+        .with("email", Value::Null)
+        .with("invitee", graph.user(invitation.invitee))
+        .with("inviter", graph.user(invitation.inviter))
+        .with("permalink", format!("{}/{}/invitations", graph.site.web, repo.full_name))
+        .with("permission", <&str>::from(invitation.role).to_uppercase())
+        .with("repository", graph.tx.can_see(repo).then(|| graph.repository(repo)));
+    Some(record.into())
 }
 
 fn deploy_key<'w>(graph: Graph<'w>, repo: &Repo, key: &'w DeployKey) -> Value<'w> {

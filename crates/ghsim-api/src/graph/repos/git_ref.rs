@@ -66,6 +66,18 @@ impl<'w> Graph<'w> {
     }
 }
 
+/// `range` is `BASE...HEAD`, in SHAs.
+pub(super) fn comparison_node<'w>(
+    graph: Graph<'w>,
+    repo: &'w Repo,
+    range: &str,
+) -> Option<Value<'w>> {
+    let (base, head) = range.split_once("...")?;
+    let objects = graph.world().objects(repo.id).ok()?;
+    let comparison = Comparison::new(objects, base.parse().ok()?, head.parse().ok()?).ok()?;
+    Some(ComparisonNode { graph, repo, comparison }.value())
+}
+
 impl<'w> Node<'w> for RefNode<'w> {
     fn type_name(&self) -> &'static str {
         "Ref"

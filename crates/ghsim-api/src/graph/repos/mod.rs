@@ -13,7 +13,7 @@ mod repository_mutations;
 
 use ghsim_core::{
     identity::Permission,
-    repos::{License, Repo},
+    repos::{Language, License, Repo, is_valid_topic},
 };
 use ghsim_graphql::{Field, Value};
 
@@ -132,6 +132,18 @@ fn node<'w>(graph: Graph<'w>, id: &NodeId) -> Option<Value<'w>> {
         }
         Kind::Deployment | Kind::DeploymentStatus => deployment::node(graph, id)?,
         Kind::DeployKey => fittings::key_node(graph, id)?,
+        Kind::RepositoryInvitation => fittings::invitation_node(graph, id)?,
+        Kind::Activity => graph.push(home()?, home()?.activity.get(&id.id()?)?),
+        Kind::CodeOfConduct => community::code_of_conduct(graph, home()?)?,
+        Kind::Comparison => git_ref::comparison_node(graph, home()?, id.name()?)?,
+        Kind::Language => object::language(Language::named(id.name()?)?),
+        Kind::License => repository::license(License::with_key(id.name()?)?),
+        Kind::Topic => repository::topic(id.name().filter(|name| is_valid_topic(name))?),
+        Kind::RepositoryTopic => {
+            let repo = graph.home_of(id, Permission::Metadata)?;
+            let name = repo.settings.topics.iter().find(|name| Some(name.as_str()) == id.name())?;
+            repository::repository_topic(graph, repo, name)
+        }
         Kind::Ref => graph.git_ref(home()?, id.name()?),
         Kind::Commit | Kind::Tree | Kind::Blob | Kind::Tag => {
             graph.git_object(home()?, id.name()?.parse().ok()?, "")

@@ -80,9 +80,8 @@ impl<'w> Node<'w> for RepositoryNode<'w> {
             "licenseInfo" => {
                 world.survey(repo).license.as_ref().map(|(_, found)| license(found)).into()
             }
-            "repositoryTopics" => {
-                field.connection(&repo.settings.topics, |topic| self.topic(topic))?
-            }
+            "repositoryTopics" => field
+                .connection(&repo.settings.topics, |topic| repository_topic(graph, repo, topic))?,
             // A world has no mirrors, locks, images, sponsors or watchers.
             "isDisabled"
             | "isLocked"
@@ -124,18 +123,19 @@ impl<'w> RepositoryNode<'w> {
             .page_of_edges(listed, |(found, size)| Edge::new(language(found)).with("size", size))?;
         Ok(page.with("totalSize", languages.iter().map(|(_, size)| size).sum::<usize>()).into())
     }
+}
 
-    fn topic(&self, name: &'w str) -> Value<'w> {
-        Record::new("RepositoryTopic")
-            .with("id", Kind::RepositoryTopic.name_in(self.repo.id, name))
-            .with(
-                "topic",
-                Record::new("Topic").with("id", Kind::Topic.named(name)).with("name", name),
-            )
-            .with("resourcePath", format!("/topics/{name}"))
-            .with("url", format!("{}/topics/{name}", self.graph.site.web))
-            .into()
-    }
+pub(super) fn repository_topic<'w>(graph: Graph<'w>, repo: &Repo, name: &str) -> Value<'w> {
+    Record::new("RepositoryTopic")
+        .with("id", Kind::RepositoryTopic.name_in(repo.id, name))
+        .with("topic", topic(name))
+        .with("resourcePath", format!("/topics/{name}"))
+        .with("url", format!("{}/topics/{name}", graph.site.web))
+        .into()
+}
+
+pub(super) fn topic<'w>(name: &str) -> Value<'w> {
+    Record::new("Topic").with("id", Kind::Topic.named(name)).with("name", name.to_owned()).into()
 }
 
 fn setting<'w>(repo: &'w Repo, name: &str) -> Option<Value<'w>> {

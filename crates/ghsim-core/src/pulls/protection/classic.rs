@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ChecksRule, ProtectionChange, PullRequestRule, Rule, UpdateRule, matches_pattern};
 use crate::{
     Detail, Error, Id, Result, Time, Tx, World,
-    identity::{AccountKind, Level, Permission, Role},
+    identity::{AccountKind, Permission, Role},
     pulls::Reviewer,
     repos::Repo,
 };
@@ -175,8 +175,7 @@ impl Tx {
 
     /// Only admins get to know of protection, and Apps that have the permission.
     pub fn may_read_protection(&self, repo: &Repo) -> bool {
-        self.sees_administration(repo)
-            && self.token_allows(repo, Permission::Administration, Level::Read)
+        self.may_read_administration(repo)
     }
 
     /// Whether the actor is among those to whom the protection restricts pushes, if it does.

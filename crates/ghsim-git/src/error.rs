@@ -16,6 +16,8 @@ pub enum Error {
     FileAndFolder(String),
     #[error("ghsim takes no tree of more than {0} files and folders")]
     TooManyEntries(usize),
+    #[error("ghsim packs, compares or merges at most {0} GiB of files at once")]
+    TooMuchContent(usize),
     #[error("libgit2: {}", .0.message())]
     Library(#[from] git2::Error),
 }

@@ -6,16 +6,7 @@ use git2::{ErrorCode, Odb};
 use crate::{Error, Kind, Mode, Object, Objects, Oid, Result};
 
 impl Objects {
-    /// Adds all of `other`.
-    pub fn absorb(&mut self, other: &Self) {
-        for (oid, object) in other.iter() {
-            if self.get(oid).is_none() {
-                self.insert(object.kind, object.data.clone());
-            }
-        }
-    }
-
-    /// Adds from `other` only what `tip` reaches.
+    /// Adds from `other` what `tip` reaches.
     pub fn absorb_history(&mut self, other: &Self, tip: Oid) -> Result<()> {
         self.gather(tip, &Self::default(), |oid| Ok(other.get(oid).cloned())).map(drop)
     }

@@ -1,4 +1,7 @@
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap, HashSet},
+};
 
 use crate::{Commit, Objects, Oid, Result};
 
@@ -63,7 +66,7 @@ impl Objects {
         let only_b = self.ancestry(&[b], &of_a)?;
         let edge = only_b.values().flat_map(|commit| commit.parents.iter().copied()).chain([b]);
         let mut bases: Vec<_> = edge.filter(|oid| of_a.contains_key(oid)).collect();
-        bases.sort_by_key(|oid| (-of_a[oid].committer.seconds, *oid));
+        bases.sort_by_key(|oid| (Reverse(of_a[oid].committer.seconds), *oid));
         bases.dedup();
         if bases.len() > 1 {
             let parents: Vec<_> = bases.iter().flat_map(|oid| of_a[oid].parents.clone()).collect();

@@ -23,6 +23,8 @@ impl Scratch {
         objects: &Objects,
         files: impl Iterator<Item = (&'a str, Entry)>,
     ) -> Result<git2::Tree<'_>> {
+        let files: Vec<_> = files.collect();
+        objects.check_size(files.iter().map(|(_, entry)| *entry))?;
         let store = self.0.odb()?;
         let mut index = Index::new()?;
         for (path, entry) in files {

@@ -72,6 +72,8 @@ type Folder = BTreeMap<String, Entry>;
 const MAX_DEPTH: usize = 256;
 /// A few trees that name each other many times over can stand for billions.
 const MAX_ENTRIES: usize = 1_000_000;
+/// And one large file can stand at each of those places.
+const MAX_CONTENT: usize = 1 << 30;
 
 impl Objects {
     /// Stores `content` as an ordinary file.
@@ -124,6 +126,15 @@ impl Objects {
             within_bounds(found.len() + pending.len())?;
         }
         Ok(found)
+    }
+
+    /// For whoever is about to copy or read all these files.
+    pub fn check_size(&self, files: impl IntoIterator<Item = Entry>) -> Result<()> {
+        let sizes = files.into_iter().map(|file| self.blob(file.oid).map_or(0, Bytes::len));
+        if sizes.fold(0, usize::saturating_add) > MAX_CONTENT {
+            return Err(Error::TooMuchContent(MAX_CONTENT >> 30));
+        }
+        Ok(())
     }
 
     /// A new tree: `base` with `edits` applied. Folders left empty are dropped.

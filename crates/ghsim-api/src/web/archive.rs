@@ -63,8 +63,9 @@ pub(super) fn download(tx: &Tx, visit: &Visit<'_>) -> Result<Deferred> {
     };
     let objects = tx.world.objects(repo.id)?;
     let commit = objects.commit(oid)?;
-    let files = objects.walk(commit.tree)?.into_iter();
-    let files = files.map(|(path, entry)| {
+    let files = objects.walk(commit.tree)?;
+    objects.check_size(files.iter().map(|(_, entry)| *entry))?;
+    let files = files.into_iter().map(|(path, entry)| {
         (format!("{top}/{path}"), entry.mode, objects.blob(entry.oid).cloned().unwrap_or_default())
     });
     let entries = [(top.clone(), Mode::Tree, Bytes::new())].into_iter().chain(files).collect();

@@ -18,11 +18,7 @@ pub(super) fn answer(tx: &mut Tx, visit: &Visit<'_>) -> Result<Response> {
     let page = || Error::unsupported(format_args!("the web page github.com{}", visit.path));
     let (Visit { site, request, .. }, path) = (visit, decoded(visit.path));
     if let Some(uuid) = path.strip_prefix("/user-attachments/assets/") {
-        let found = tx.world.attachment(uuid).filter(|(repo, _)| tx.can_see(repo));
-        let (_, attachment) = found.ok_or_else(Error::not_found)?;
-        let mut response = Response::new(attachment.content.0.clone());
-        set_header(&mut response, "content-type", &attachment.content_type);
-        return Ok(response);
+        return attachment(tx, uuid);
     }
     let [_, _, _, section, rest] = path.splitn(5, '/').collect::<Vec<_>>()[..] else {
         return Err(page());
@@ -34,15 +30,8 @@ pub(super) fn answer(tx: &mut Tx, visit: &Visit<'_>) -> Result<Response> {
     match (section, suffix([".diff", ".patch"])) {
         ("raw", _) => {
             let repo = repo()?;
-            Ok(found(
-                request,
-                &pass::with_pass(
-                    Some(tx),
-                    repo,
-                    &site.raw,
-                    &format!("/{}/{}", repo.full_name, escaped(rest)),
-                ),
-            ))
+            let path = format!("/{}/{}", repo.full_name, escaped(rest));
+            Ok(found(request, &pass::with_pass(Some(tx), repo, &site.raw, &path)))
         }
         ("archive", _) => {
             let (revision, format) = suffix([".tar.gz", ".zip"]).ok_or_else(Error::not_found)?;
@@ -51,17 +40,10 @@ pub(super) fn answer(tx: &mut Tx, visit: &Visit<'_>) -> Result<Response> {
         ("releases", _) if rest.contains("download/") => {
             let repo = repo()?;
             if let Some(name) = rest.strip_prefix("latest/download/") {
-                let tag = &repo.releases.latest().ok_or_else(Error::not_found)?.tag;
-                return Ok(found(
-                    request,
-                    &format!(
-                        "{}/{}/releases/download/{}/{}",
-                        site.web,
-                        repo.full_name,
-                        escaped(tag),
-                        escaped(name)
-                    ),
-                ));
+                let tag = escaped(&repo.releases.latest().ok_or_else(Error::not_found)?.tag);
+                let (home, name) = (&repo.full_name, escaped(name));
+                let url = format!("{}/{home}/releases/download/{tag}/{name}", site.web);
+                return Ok(found(request, &url));
             }
             let (repo, asset) = (repo.id, public_asset(repo, rest).ok_or_else(Error::not_found)?);
             asset_redirect(site, request, tx, repo, asset)
@@ -84,6 +66,14 @@ pub(crate) fn asset_redirect(
 ) -> Result<Response> {
     tx.count_download(repo, asset)?;
     Ok(files::redirect(site, request, tx, &format!("/assets/{repo}/{asset}"), pass::SECONDS))
+}
+
+fn attachment(tx: &Tx, uuid: &str) -> Result<Response> {
+    let found = tx.world.attachment(uuid).filter(|(repo, _)| tx.can_see(repo));
+    let (_, attachment) = found.ok_or_else(Error::not_found)?;
+    let mut response = Response::new(attachment.content.0.clone());
+    set_header(&mut response, "content-type", &attachment.content_type);
+    Ok(response)
 }
 
 /// These links take no token, so an asset of a private repository must be asked of the API.

@@ -15,7 +15,7 @@ const MAX_UNPACKED: usize = 1 << 30;
 
 impl Backend {
     /// Takes from the push's pack the objects that its commands need and `known` lacks, for the
-    /// caller to [absorb](Objects::absorb).
+    /// caller to [absorb](Objects::absorb_history).
     ///
     /// Refuses all commands if `git fsck` would fault the pack, and each command whose history is
     /// incomplete or whose branch would not name a commit.

@@ -64,8 +64,10 @@ impl Repository {
             push.say("error: This branch is locked.\nAsk its owner.");
             push.refuse(LOCKED, "hook declined");
         }
-        self.objects.absorb(&new);
         for command in push.accepted() {
+            if command.new != Oid::ZERO {
+                self.objects.absorb_history(&new, command.new).unwrap();
+            }
             match command.new {
                 Oid::ZERO => self.refs.refs.remove(&command.name),
                 new => self.refs.refs.insert(command.name, new),

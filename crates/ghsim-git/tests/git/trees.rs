@@ -1,4 +1,4 @@
-use ghsim_git::{Edits, Error, Objects};
+use ghsim_git::{Commit, Edits, Error, Objects};
 
 use crate::support::commit;
 
@@ -35,4 +35,15 @@ fn a_copy_diverges_and_survives_storage() {
     let stored: Objects = serde_json::from_str(&serde_json::to_string(&copy).unwrap()).unwrap();
     assert_eq!(stored.find_prefix(&second.short()), Some(second));
     assert_eq!(stored.commit(second).unwrap(), copy.commit(second).unwrap());
+}
+
+#[test]
+fn one_file_at_so_many_places_that_it_would_fill_the_memory_is_not_compared() {
+    let mut objects = Objects::default();
+    let file = Some(objects.write_file(vec![b'x'; 1 << 20]));
+    let edits: Edits = (0..1025).map(|name| (name.to_string(), file)).collect();
+    let first = commit(&mut objects, &[], &[]);
+    let (tree, first) = (objects.edit_tree(None, &edits).unwrap(), objects.commit(first).unwrap());
+    let huge = objects.write_commit(&Commit { tree, ..first });
+    assert!(matches!(objects.diff(None, huge), Err(Error::TooMuchContent(1))));
 }

@@ -7,7 +7,7 @@ use strum::IntoStaticStr;
 use super::{ProtectionChange, Rule, matches_pattern};
 use crate::{
     Detail, Error, Id, Result, Time, Tx,
-    identity::{AccountKind, OrgRole, Permission, Role},
+    identity::{AccountKind, Permission, Role},
     pulls::{RepoNames, Reviewer},
     repos::{Repo, branch_ref},
 };
@@ -226,9 +226,7 @@ impl Tx {
             BypassKind::Integration => {
                 world.app_of(me).is_some_and(|app| Some(app.id) == *actor_id)
             }
-            BypassKind::OrganizationAdmin => {
-                world.account(repo.owner).members.get(&me) == Some(&OrgRole::Admin)
-            }
+            BypassKind::OrganizationAdmin => world.is_org_admin(repo.owner, me),
             BypassKind::RepositoryRole => BypassActor::ROLES
                 .into_iter()
                 .any(|(id, role)| *actor_id == Some(id) && world.role(me, repo) >= Some(role)),

@@ -1,5 +1,5 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -8,11 +8,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Error {
     #[error("cannot write a temporary folder in {}: {cause}; set TMPDIR to a writable folder", .parent.display())]
     Folder { parent: PathBuf, cause: io::Error },
-    #[error("cannot run `{0}`: it was not found; install it or correct PATH")]
+    #[error("cannot run `{0}`: {why}", why = why_not_found(.0))]
     NotFound(String),
     #[error("cannot run `{program}` in {}: there is no such folder", .folder.display())]
     NoWorkingFolder { program: String, folder: PathBuf },
-    #[error("cannot run `{program}`: {cause}")]
+    #[error("cannot run `{program}`: {cause}{cure}", cure = cure_for(.cause))]
     Spawn { program: String, cause: io::Error },
     #[error("the real `gh` is not on PATH; install it from https://cli.github.com")]
     NoGh,
@@ -57,5 +57,22 @@ impl Error {
             _ if cause.kind() == io::ErrorKind::NotFound => Self::NotFound(program),
             _ => Self::Spawn { program, cause },
         }
+    }
+}
+
+fn why_not_found(program: &str) -> &'static str {
+    match (program.contains('/'), Path::new(program).exists()) {
+        (false, _) => "it was not found; install it or correct PATH",
+        (true, false) => "there is no such file",
+        (true, true) => {
+            "the program in its `#!` line was not found; install that or correct the line"
+        }
+    }
+}
+
+fn cure_for(cause: &io::Error) -> &'static str {
+    match cause.kind() {
+        io::ErrorKind::PermissionDenied => "; make it executable with `chmod +x`",
+        _ => "",
     }
 }

@@ -27,7 +27,10 @@ fn the_status_and_the_streams_pass_through() {
 #[test]
 fn a_command_that_cannot_run_has_the_status_of_a_shell() {
     folder().sh("ghsim exec -- no-such-program").exits(127).says("cannot run `no-such-program`");
-    folder().sh("ghsim exec -- ./world.yaml").exits(126).says("Permission denied");
+    folder().sh("ghsim exec -- ./world.yaml").exits(126).says("Permission denied").says("chmod +x");
+    folder().sh("ghsim exec -- ./bot.sh").exits(127).says("there is no such file");
+    let script = "echo '#!/no/such/shell' >bot.sh; chmod +x bot.sh; ghsim exec -- ./bot.sh";
+    folder().sh(script).exits(127).says("the program in its `#!` line");
 }
 
 #[test]

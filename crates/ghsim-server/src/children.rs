@@ -1,7 +1,7 @@
 //! The environments of child processes, and the credentials in them.
 
 use ghsim_core::World;
-use ghsim_core::identity::{GHOST, Grant, Origin, Token};
+use ghsim_core::identity::{GHOST, Grant, Token};
 use ghsim_process::{Base, Environment, Identity, Routing, token_variable};
 use ghsim_world::random_token;
 use ghsim_yaml::{Diagnostic, suggestion};
@@ -110,12 +110,7 @@ impl Sim {
             environment.set("GH_REPO", &repo.full_name);
         }
         if child.all_tokens {
-            // A state file may also hold what was minted at run time, which has no name of a user's choosing.
-            let is_declared =
-                |token: &Token| token.expires.is_none() && token.origin == Origin::default();
-            for (secret, token) in
-                self.0.seed.world.identities.tokens.iter().filter(|(_, token)| is_declared(token))
-            {
+            for (secret, token) in self.0.seed.world.declared_tokens() {
                 environment.set(token_variable(&token.name), secret);
             }
         }

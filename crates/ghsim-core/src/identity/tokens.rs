@@ -132,6 +132,16 @@ impl World {
         self.identities.tokens.iter().find(|(_, token)| token.name.eq_ignore_ascii_case(name))
     }
 
+    /// The secrets and tokens of the world file, without those that were minted since.
+    pub fn declared_tokens(&self) -> impl Iterator<Item = (&String, &Token)> {
+        let is_minted = |token: &Token| {
+            let mut apps = self.identities.apps.values();
+            token.origin != Origin::default()
+                || token.expires.is_some() && apps.any(|app| app.token_name() == token.name)
+        };
+        self.identities.tokens.iter().filter(move |(_, token)| !is_minted(token))
+    }
+
     /// Real time plus all that `advance` skipped, in seconds: the scale on which things expire.
     pub fn lapsed(&self, real_now: Timestamp) -> i64 {
         real_now.as_second().saturating_add(self.advanced)

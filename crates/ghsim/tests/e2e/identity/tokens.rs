@@ -123,3 +123,9 @@ fn a_header_beyond_ascii_is_not_taken_for_a_missing_one() {
     assert_eq!(curl("Authorization: Bearer ghp_…"), "401");
     assert_eq!(curl("Authorization: Basic eDr/"), "401");
 }
+
+#[test]
+fn a_token_that_expires_has_its_variable() {
+    let hub = Hub::new("tokens: {soon: {user: octocat, expires: +1d}}");
+    assert_eq!(hub.sh("GH_TOKEN=${GH_SIM_TOKEN_SOON?} gh api user --jq .login").ok(), "octocat");
+}

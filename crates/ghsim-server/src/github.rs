@@ -5,21 +5,17 @@ use std::future::ready;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use ghsim_api::{Answer, Deferred, Distortion, Finding, FindingKind, Request, Response, excess_in};
+use ghsim_api::{Answer, Deferred, Finding, FindingKind, Request, Response};
 use ghsim_core::World;
 use ghsim_net::{BoxFuture, MAX_BODY, Reply};
 use http::{Method, StatusCode};
-use jiff::Timestamp;
-use serde_json::{Map, Value, json};
 
 use crate::children::OBSERVER;
 use crate::faults::Plan;
 use crate::reply::{refusal, rest_error};
+use crate::requests::{api_request, convert, describe, error_in};
 use crate::sim::State;
-use crate::{Call, Sim, Via, panics, watch};
-
-/// A larger body is logged by its size alone.
-const MAX_LOGGED_BODY: usize = 1 << 20;
+use crate::{Call, Sim, panics, watch};
 
 /// A request on its way through the server.
 struct Visit {
@@ -215,7 +211,7 @@ impl Sim {
         (call.op, call.actor, call.token) = (answer.op, answer.actor, answer.token);
         (call.run, call.fault) = (answer.origin.run, plan.label());
         if !call.world {
-            watch_traffic(state, &request, response, &answer.pages, &mut call);
+            watch::observe(state, &request, response, &answer.pages, &mut call);
         }
         self.append(state, call);
         Progress::Done(reply, plan.delay)
@@ -226,102 +222,6 @@ pub(crate) fn refuse_size(call: &mut Call) -> Response {
     let message = format!("unsupported: a request body of more than {} MiB", MAX_BODY >> 20);
     call.findings = vec![Finding::new(FindingKind::Unsupported, &message)];
     refusal(call.via, StatusCode::PAYLOAD_TOO_LARGE, "UNSUPPORTED", &message)
-}
-
-pub(crate) fn watch_traffic(
-    state: &mut State,
-    request: &Request,
-    response: Option<&Response>,
-    pages: &[ghsim_api::Page],
-    call: &mut Call,
-) {
-    let State { world, watch, log, .. } = state;
-    let op = call.op.as_deref().unwrap_or(&request.path);
-    call.findings.extend(watch::token_leak(request));
-    call.findings.extend(watch.retries.check(world, request, op));
-
-    let is_blameless = call.by_gh || request.distortion.page_size.is_some();
-    let blame = (!is_blameless).then(|| log.last_seq() + 1);
-    pages.iter().for_each(|page| watch.pages.read_connection(page, blame));
-    if let Some(response) = response {
-        watch.retries.note(world, request, response, call.error.is_some());
-        if call.via == Via::Rest && request.method == Method::GET {
-            watch.pages.read_list(world, request, response, op, blame);
-        }
-    }
-}
-
-/// A request for api.github.com that no client sent. `None` if the path is not one.
-pub(crate) fn api_request(
-    method: Method,
-    path: &str,
-    secret: &str,
-    body: Option<&Value>,
-) -> Option<ghsim_net::Request> {
-    let path = path.trim_start_matches("https://api.github.com").trim_start_matches('/');
-    let path = percent_encoding::utf8_percent_encode(
-        path,
-        const { &percent_encoding::CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>') },
-    );
-    let request = http::Request::builder().uri(format!("/{path}")).header("user-agent", "ghsim");
-    let (head, ()) =
-        request.header("authorization", format!("Bearer {secret}")).body(()).ok()?.into_parts();
-    Some(ghsim_net::Request {
-        origin: ghsim_net::Origin { secure: true, host: "api.github.com".into(), port: 443 },
-        method,
-        uri: head.uri,
-        headers: head.headers,
-        body: body.map(Value::to_string).unwrap_or_default().into(),
-        oversized: false,
-        mark: None,
-        peer: None,
-    })
-}
-
-pub(crate) fn convert(incoming: ghsim_net::Request) -> Request {
-    Request {
-        method: incoming.method,
-        origin: incoming.origin.to_string(),
-        path: incoming.uri.path().to_owned(),
-        query: incoming.uri.query().unwrap_or_default().to_owned(),
-        headers: incoming.headers,
-        body: incoming.body,
-        real_now: Timestamp::now(),
-        distortion: Distortion::default(),
-    }
-}
-
-pub(crate) fn describe(incoming: &ghsim_net::Request) -> Call {
-    let query = form_urlencoded::parse(incoming.uri.query().unwrap_or_default().as_bytes());
-    let by_size = || json!({"bytes": incoming.body.len()});
-    let body = match incoming.body.len() {
-        0 => Map::new().into(),
-        1..=MAX_LOGGED_BODY if excess_in(&incoming.body).is_none() => {
-            serde_json::from_slice(&incoming.body).unwrap_or_else(|_| by_size())
-        }
-        _ => by_size(),
-    };
-    Call {
-        host: Some(incoming.origin.authority()),
-        method: Some(incoming.method.to_string()),
-        path: Some(incoming.uri.path().to_owned()),
-        query: query.map(|(name, value)| (name.into_owned(), value.into())).collect(),
-        request: Some(body),
-        ..Call::default()
-    }
-}
-
-pub(crate) fn error_in(response: &Response, via: Via) -> Option<String> {
-    let status = response.status();
-    let is_failure = status.is_client_error() || status.is_server_error();
-    // GraphQL's `errors` come last, so most answers need no parsing.
-    if !(is_failure || via == Via::Graphql && response.body().ends_with(b"]}")) {
-        return None;
-    }
-    let body: Value = serde_json::from_slice(response.body()).unwrap_or_default();
-    let first = &body["errors"][0];
-    let told = [&first["message"], first, &body["message"]].into_iter().find_map(Value::as_str);
-    told.or(status.canonical_reason().filter(|_| is_failure)).map(str::to_owned)
 }
 
 async fn finish(deferred: Deferred, answer: &mut Answer) -> Response {

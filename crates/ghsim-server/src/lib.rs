@@ -17,6 +17,7 @@ mod log;
 mod options;
 mod panics;
 mod reply;
+mod requests;
 mod secrets;
 mod shared_file;
 mod sim;

@@ -10,9 +10,10 @@ use ghsim_net::{BoxFuture, Reply};
 use http::{Method, StatusCode, header};
 use tokio::sync::oneshot;
 
-use crate::github::{convert, describe, error_in, refuse_size, watch_traffic};
+use crate::github::refuse_size;
 use crate::reply::{refusal, rest_error};
-use crate::{Call, Sim, Via};
+use crate::requests::{convert, describe, error_in};
+use crate::{Call, Sim, Via, watch};
 
 /// Enough for a clone of the largest size that is passed on.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -93,7 +94,7 @@ impl Sim {
         call.status = response.as_ref().map(|response| response.status().as_u16());
         call.error = response.as_ref().and_then(|response| error_in(response, call.via));
         let state = &mut *self.lock();
-        watch_traffic(state, &request, response.as_ref(), &pages, &mut call);
+        watch::observe(state, &request, response.as_ref(), &pages, &mut call);
         self.append(state, call);
         // The client may have left.
         let _ = response.map(|response| client.send(response));

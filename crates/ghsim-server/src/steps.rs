@@ -13,7 +13,7 @@ use jiff::Timestamp;
 
 use crate::children::OneTimeToken;
 use crate::faults::{Faults, Plan};
-use crate::github::{api_request, error_in};
+use crate::requests::{api_request, error_in};
 use crate::{Child, Error, News, Result, Sim, Via};
 
 const GH_DEADLINE: Duration = Duration::from_secs(60);
@@ -131,6 +131,7 @@ impl Sim {
             .and_then(|method| api_request(method, path, &token.secret, body.as_ref()));
         let request =
             request.ok_or_else(|| place.error(format!("`{method} {path}` is not a request")))?;
+        let via = if request.uri.path() == "/graphql" { Via::Graphql } else { Via::Rest };
 
         let before = self.last_seq();
         let reply = self.answer_as_github(request).await;
@@ -138,7 +139,6 @@ impl Sim {
         let Reply::Whole(response) = reply else {
             return Err(place.error(format!("{method} {path} got no answer")).into());
         };
-        let via = if path == "/graphql" { Via::Graphql } else { Via::Rest };
         match error_in(&response, via) {
             Some(error) => Err(place
                 .error(format!("{method} {path} answered {}: {error}", response.status().as_u16()))

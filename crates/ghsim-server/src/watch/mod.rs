@@ -3,15 +3,19 @@
 mod pages;
 mod retries;
 
-use ghsim_api::{Finding, FindingKind, Host, Request, Site};
+use ghsim_api::{Finding, FindingKind, Host, Page, Request, Response, Site};
+use http::Method;
 
-pub(crate) use self::pages::{Pages, path_by_name};
-pub(crate) use self::retries::Retries;
+use self::pages::Pages;
+pub(crate) use self::pages::path_by_name;
+use self::retries::Retries;
+use crate::sim::State;
+use crate::{Call, Via};
 
 #[derive(Default)]
 pub(crate) struct Watch {
-    pub(crate) pages: Pages,
-    pub(crate) retries: Retries,
+    pages: Pages,
+    retries: Retries,
 }
 
 impl Watch {
@@ -21,8 +25,32 @@ impl Watch {
     }
 }
 
+/// Takes note of a call that is about to be logged, and adds what it shows.
+pub(crate) fn observe(
+    state: &mut State,
+    request: &Request,
+    response: Option<&Response>,
+    pages: &[Page],
+    call: &mut Call,
+) {
+    let State { world, watch, log, .. } = state;
+    let op = call.op.as_deref().unwrap_or(&request.path);
+    call.findings.extend(token_leak(request));
+    call.findings.extend(watch.retries.check(world, request, op));
+
+    let is_blameless = call.by_gh || request.distortion.page_size.is_some();
+    let blame = (!is_blameless).then(|| log.last_seq() + 1);
+    pages.iter().for_each(|page| watch.pages.read_connection(page, blame));
+    if let Some(response) = response {
+        watch.retries.note(world, request, response, call.error.is_some());
+        if call.via == Via::Rest && request.method == Method::GET {
+            watch.pages.read_list(world, request, response, op, blame);
+        }
+    }
+}
+
 /// Under a base URL a redirect stays on one host, where every client rightly keeps its token.
-pub(crate) fn token_leak(request: &Request) -> Option<Finding> {
+fn token_leak(request: &Request) -> Option<Finding> {
     request.headers.get("authorization")?;
     let host = request.origin.split_once("://")?.1;
     let is_storage = host.ends_with(".githubusercontent.com")
@@ -39,6 +67,6 @@ pub(crate) fn token_leak(request: &Request) -> Option<Finding> {
     is_storage.then(|| Finding::new(FindingKind::TokenLeak, message()))
 }
 
-fn header<'a>(response: &'a ghsim_api::Response, name: &str) -> Option<&'a str> {
+fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
     response.headers().get(name)?.to_str().ok()
 }

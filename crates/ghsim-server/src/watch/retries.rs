@@ -52,7 +52,7 @@ impl Retries {
         let (wait_ms, header) = match (number("retry-after"), number("x-ratelimit-reset")) {
             (Some(seconds), _) => (seconds.saturating_mul(1000), "retry-after"),
             (None, Some(reset)) if is_limited => (
-                reset.saturating_mul(1000) - request.real_now.as_millisecond(),
+                reset.saturating_mul(1000).saturating_sub(request.real_now.as_millisecond()),
                 "x-ratelimit-reset",
             ),
             _ => return,

@@ -266,3 +266,15 @@ fn the_cost_that_claude_reports_is_kept_only_for_a_real_model() {
         assert_eq!(ends(&folder, "passed", "")["agents"][0]["cost"], cost);
     }
 }
+
+#[test]
+fn codex_gets_its_settings_in_a_home_of_its_own_which_shares_the_login() {
+    let script = r#"[ $1 = --version ] && exit; set -e
+[[ $* != *--config* && $(cat $CODEX_HOME/auth.json) = dummy ]]
+grep -q allow_login_shell $CODEX_HOME/config.toml
+echo '{"type": "turn.completed"}'"#;
+    let folder = with_agent("like: codex", script, IDLE);
+    let prepare = "mkdir own; echo dummy > own/auth.json; echo mine > own/config.toml";
+    folder.sh(&format!("{prepare}; CODEX_HOME=$PWD/own TMPDIR=$HOME ghsim test")).exits(0);
+    assert_eq!(folder.read("own/config.toml"), "mine\n");
+}

@@ -31,7 +31,7 @@ pub struct CliConfig {
     pub command: Vec<Located<String>>,
     /// The subcommands, flags and values that the project starts it with.
     pub args: Vec<Located<String>>,
-    /// What it is given to read, such as a prompt.
+    /// What it is given on its standard input.
     pub stdin: Option<String>,
     /// Its only variables, besides `PATH` and a fresh `HOME`.
     pub env: IndexMap<String, String>,

@@ -11,7 +11,7 @@ use crate::Matcher;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AgentStep {
-    /// A prompt, or the whole task.
+    /// The prompt, or a map that also names harness, model and skills.
     pub agent: Short<Task>,
     /// The user or token that it acts as. By default, the world's viewer.
     #[serde(rename = "as")]

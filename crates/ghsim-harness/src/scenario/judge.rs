@@ -27,7 +27,7 @@ pub struct Judge {
     pub warn: Option<Located<f64>>,
     /// By default, the one whose key is set.
     pub provider: Option<Provider>,
-    /// The model that judges, in place of `GH_SIM_JUDGE_MODEL`.
+    /// By default `GH_SIM_JUDGE_MODEL`, or else ghsim's choice for the provider.
     pub model: Option<String>,
 }
 
@@ -39,7 +39,9 @@ pub enum Exhibit {
     /// The comments, reviews, issues and pull requests that the subject wrote.
     #[serde(alias = "comment")]
     Comments,
+    /// What the subject's steps printed, and agents' final messages.
     Output,
+    /// A line for each effect that the subject asked for.
     Effects,
     /// A pull request's title, body and diff: `40` or `acme/app#40`.
     Pull(String),

@@ -47,7 +47,7 @@ pub struct RunStep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct RestartStep {
-    /// The name of a service.
+    /// The service's name.
     restart: Located<String>,
 }
 
@@ -55,6 +55,7 @@ struct RestartStep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct UntilStep {
+    /// What to wait for. Its lists are open, and the next `expect` grades the rest.
     until: Box<Expect>,
 }
 
@@ -62,6 +63,7 @@ struct UntilStep {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ExpectStep {
+    /// What must be true by now.
     expect: Box<Expect>,
 }
 

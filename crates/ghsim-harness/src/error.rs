@@ -1,4 +1,5 @@
 use std::{
+    fmt::Display,
     io,
     path::{Path, PathBuf},
 };
@@ -17,7 +18,7 @@ pub enum Error {
     Usage(String),
     #[error("cannot write {}: {cause}", .path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("{} cannot be read as part of a run: {why}", .path.display())]
+    #[error("cannot read {} as part of a run: {why}", .path.display())]
     NotARun { path: PathBuf, why: String },
     #[error("cannot make the JUnit report: {0}")]
     Junit(quick_junit::SerializeError),
@@ -26,5 +27,9 @@ pub enum Error {
 impl Error {
     pub(crate) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Write { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn reading<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
+        move |why| Self::NotARun { path: path.to_owned(), why: why.to_string() }
     }
 }

@@ -1,5 +1,6 @@
 //! jq programs, as `gh --jq` taught them.
 
+use ghsim_yaml::Located;
 use jaq_core::{
     Compiler, Ctx, Filter, Vars,
     data::JustLut,
@@ -12,8 +13,9 @@ use serde_json::Value;
 /// Ends a program such as `repeat(1)`.
 const MAX_RESULTS: usize = 100_000;
 
-pub(crate) fn check(program: &str) -> Result<(), String> {
-    compile(program).map(drop)
+pub(crate) fn check(program: &Located<String>) -> ghsim_yaml::Result<()> {
+    let refuse = |why| program.error(format!("this is not a jq program: {why}"));
+    compile(program).map(drop).map_err(refuse)
 }
 
 /// Every value that the program yields.
@@ -21,15 +23,20 @@ pub(crate) fn run(program: &str, input: &Value) -> Result<Vec<Value>, String> {
     let filter = compile(program)?;
     let input = Val::deserialize(input).map_err(|error| error.to_string())?;
     let context = Ctx::<JustLut<Val>>::new(&filter.lut, Vars::new([]));
-    let results = filter.id.run((context, input)).take(MAX_RESULTS).map(|result| match result {
-        Ok(value) => serde_json::from_str(&value.to_string())
-            .map_err(|_| format!("it gave {value}, which is not JSON")),
-        Err(exception) => Err(match exception.get_err() {
-            Ok(error) => error.to_string(),
-            Err(_) => "it halted".to_owned(),
-        }),
-    });
-    results.collect()
+    let results =
+        filter.id.run((context, input)).take(MAX_RESULTS + 1).map(|result| match result {
+            Ok(value) => serde_json::from_str(&value.to_string())
+                .map_err(|_| format!("it gave {value}, which is not JSON")),
+            Err(exception) => Err(match exception.get_err() {
+                Ok(error) => error.to_string(),
+                Err(_) => "it halted".to_owned(),
+            }),
+        });
+    let results: Vec<_> = results.collect::<Result<_, _>>()?;
+    if results.len() > MAX_RESULTS {
+        return Err(format!("it gave more than {MAX_RESULTS} results"));
+    }
+    Ok(results)
 }
 
 fn compile(program: &str) -> Result<Filter<JustLut<Val>>, String> {

@@ -201,7 +201,7 @@ pub(crate) fn shorten_line(line: &str, max_chars: usize) -> String {
 }
 
 /// "1 call", "2 calls".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

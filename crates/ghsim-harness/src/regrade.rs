@@ -11,9 +11,11 @@ use ghsim_yaml::{Node, Place};
 
 use crate::{
     Action, Case, CaseId, CaseResult, Checkpoint, Error, Evidence, Observer, Played, Problem,
-    ProblemKind, Redactor, Result, RunOptions, Selection, Suite, Summary,
+    ProblemKind, Result, RunOptions, Selection, Suite, Summary,
+    evidence::{DIFF_FILE, STATE_FILE},
+    read_calls,
     run::{conclude, run_grader, server_problem},
-    scenario::label,
+    scenario::{label, real_path},
 };
 
 /// The results of a run that have evidence.
@@ -24,20 +26,22 @@ impl Kept {
         let mut results = Summary::read(run)?.results;
         results.retain(|result| result.evidence.is_some() && result.finished.is_some());
         if results.is_empty() {
-            return Err(Error::Usage(format!("{} holds no evidence to grade", run.display())));
+            return Err(Error::Usage(format!(
+                "{} holds no evidence to grade; run the scenarios again",
+                run.display()
+            )));
         }
         Ok(Self(results))
     }
 
     /// The run's cases as their files read today, narrowed by the paths and filters of `selection`.
     pub fn suite(&self, selection: &Selection) -> Result<Suite> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let is_chosen = |id: &CaseId| {
             selection.paths.is_empty()
                 || selection
                     .paths
                     .iter()
-                    .any(|path| real(Path::new(&id.file)).starts_with(real(path)))
+                    .any(|path| real_path(Path::new(&id.file)).starts_with(real_path(path)))
         };
         let mut cases = Vec::new();
         for id in self.0.iter().map(|result| &result.id).filter(|id| is_chosen(id)) {
@@ -56,7 +60,7 @@ impl Kept {
                 (Some(case), true) => cases.push(case),
                 _ => {
                     return Err(Error::Usage(format!(
-                        "{} no longer has the case `{}`",
+                        "{} no longer has the case `{}`; run the scenario again",
                         id.file,
                         id.title()
                     )));
@@ -64,7 +68,9 @@ impl Kept {
             }
         }
         if cases.is_empty() {
-            return Err(Error::Usage("the run has no case under those paths".to_owned()));
+            return Err(Error::Usage(
+                "the run has no case under those paths; leave them out to grade all".to_owned(),
+            ));
         }
         Ok(Suite { is_kept: true, ..Suite::narrow(cases, selection)? })
     }
@@ -81,14 +87,7 @@ impl Kept {
         let earlier = self.0.iter().find(|result| is_same(&result.id)).cloned();
         async move {
             let earlier = earlier.unwrap_or_else(|| CaseResult::not_run(case.id.clone()));
-            let mut played = Played {
-                scenario: case.scenario.clone(),
-                evidence: Evidence::default(),
-                log: vec![],
-                world: None,
-                diff: None,
-                redactor: Redactor::of_environment(),
-            };
+            let mut played = Played::unstarted(&case, Evidence::default());
             let folder = PathBuf::from(earlier.evidence.unwrap_or_default());
             if let Err(problem) = revive(&mut played, &folder, &case, &options).await {
                 played.evidence.windows.clear();
@@ -110,10 +109,9 @@ async fn revive(
         Problem::new(ProblemKind::Infrastructure, message).help("run the scenario again")
     };
     played.evidence = Evidence::read(folder).map_err(|error| stale(error.to_string()))?;
-    played.diff = fs::read_to_string(folder.join("workspace.diff")).ok();
-    let log = fs::read_to_string(folder.join("calls.jsonl")).unwrap_or_default();
-    played.log = log.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let state = folder.join("world.state");
+    played.diff = fs::read_to_string(folder.join(DIFF_FILE)).ok();
+    played.log = read_calls(folder).map_err(|error| stale(error.to_string()))?;
+    let state = folder.join(STATE_FILE);
     if !state.exists() {
         // No world ever started, and the incidents say why.
         return Ok(());

@@ -11,9 +11,9 @@ use ghsim_yaml::{Node, Place};
 use serde_json::{Value, json};
 
 use crate::{
-    Action, Case, CaseResult, Expect, Interrupt, Played, Problem, ProblemKind, RunOptions,
-    Scenario, SecondTry, Verdict, grade, grade::call_line, matcher::flow, play, problem::counted,
-    run::millis, run_case, suite::Pool,
+    Action, Case, CaseResult, Checkpoint, Expect, Interrupt, Played, Problem, ProblemKind,
+    RunOptions, Scenario, SecondTry, Verdict, grade, grade::call_line, matcher::flow, play,
+    problem::counted, run::millis, run_case, suite::Pool,
 };
 
 /// A trial may take this long beyond ten times the passing run, which leaves room to back off.
@@ -85,10 +85,13 @@ pub async fn sweep_case(case: Arc<Case>, options: RunOptions, jobs: usize) -> Ca
 }
 
 fn trials(base: &Played) -> Vec<Trial> {
-    let is_faults = |index: &usize| matches!(&base.scenario.steps[*index].action, Action::World(step) if matches!(step.action, StepAction::Faults(_)));
+    let is_faults = |index: &usize| match &base.scenario.steps[*index].action {
+        Action::World(step) => matches!(step.action, StepAction::Faults(_)),
+        _ => false,
+    };
     let (mut seen, mut trials) = (HashMap::new(), Vec::new());
     let first_round =
-        base.evidence.windows.iter().filter(|window| window.checkpoint != crate::Checkpoint::Rerun);
+        base.evidence.windows.iter().filter(|window| window.checkpoint != Checkpoint::Rerun);
     for call in first_round.flat_map(|window| &window.calls) {
         let (Some(matches), Some(seq)) = (target(call), call["seq"].as_u64()) else { continue };
         let step =

@@ -45,10 +45,7 @@ pub(super) struct Events {
 impl Events {
     pub(super) fn check(&self) -> Result<()> {
         let others = [&self.answer, &self.error, &self.command, &self.read, &self.usage];
-        others.into_iter().flatten().chain([&self.success]).try_for_each(|program| {
-            jq::check(program)
-                .map_err(|why| program.error(format!("this is not a jq program: {why}")))
-        })
+        others.into_iter().flatten().chain([&self.success]).try_for_each(jq::check)
     }
 }
 

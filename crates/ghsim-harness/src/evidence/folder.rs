@@ -7,26 +7,40 @@ use std::{
 
 use jiff::Timestamp;
 use ring::digest;
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::{Checkpoint, Evidence, Printed, Redactor};
-use crate::{Error, Result};
+use crate::{CaseResult, Error, Result};
 
 pub const RUNS_FOLDER: &str = ".ghsim/runs";
+pub(crate) const CALLS_FILE: &str = "calls.jsonl";
+pub(crate) const DIFF_FILE: &str = "workspace.diff";
+pub(crate) const STATE_FILE: &str = "world.state";
+pub(crate) const RESULT_FILE: &str = "result.json";
 const EVIDENCE_FILE: &str = "evidence.json";
 const SCHEMA: &str = "ghsim-evidence/1";
 
 /// Makes the folder of a run: `out`, or else a new one under `.ghsim/runs`.
 pub fn create_run_folder(out: Option<&Path>) -> Result<PathBuf> {
     let parent = out.unwrap_or(Path::new(RUNS_FOLDER));
-    fs::create_dir_all(parent).map_err(Error::writing(parent))?;
+    make_folder(parent).map_err(Error::writing(parent))?;
     let folder = if out.is_some() { parent.to_owned() } else { create_dated(parent)? };
     // A folder that holds the user's own files must not hide them from git.
     if fs::read_dir(&folder).is_ok_and(|mut entries| entries.next().is_none()) {
         write_atomically(&folder.join(".gitignore"), b"*\n")?;
     }
     Ok(folder)
+}
+
+/// Of a file that is in the way, the system would only say that it exists.
+fn make_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            io::Error::other(format!("{} is a file, not a folder", folder.display()))
+        }
+        _ => error,
+    })
 }
 
 fn create_dated(parent: &Path) -> Result<PathBuf> {
@@ -50,7 +64,7 @@ pub fn write_atomically(path: &Path, content: &[u8]) -> Result<()> {
         }
         let folder =
             path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
+        make_folder(folder)?;
         let draft = tempfile::Builder::new().make_in(folder, |draft| fs::write(draft, content))?;
         Ok(draft.persist(path)?)
     };
@@ -62,24 +76,37 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 }
 
 /// One case's folder. All text goes into it through the redactor.
+///
+/// Its files are written in place: the folder is new, and counts only once it has its result.
 pub(crate) struct Folder<'a> {
     pub path: &'a Path,
     pub redactor: &'a Redactor,
 }
 
 impl Folder<'_> {
+    pub(crate) fn bytes(&self, name: &str, content: &[u8]) -> Result<()> {
+        let path = self.path.join(name);
+        let written = fs::write(&path, content).or_else(|error| match path.parent() {
+            Some(folder) if error.kind() == io::ErrorKind::NotFound => {
+                fs::create_dir_all(folder).and_then(|()| fs::write(&path, content))
+            }
+            _ => Err(error),
+        });
+        written.map_err(Error::writing(&path))
+    }
+
     pub(crate) fn text(&self, name: &str, text: &str) -> Result<()> {
-        write_atomically(&self.path.join(name), self.redactor.text(text).as_bytes())
+        self.bytes(name, self.redactor.text(text).as_bytes())
     }
 
     pub(crate) fn json(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        write_atomically(&self.path.join(name), format!("{:#}\n", self.redacted(value)).as_bytes())
+        self.bytes(name, format!("{:#}\n", self.redacted(value)).as_bytes())
     }
 
     pub(crate) fn json_lines(&self, name: &str, values: &[Value]) -> Result<()> {
         let lines: String =
             values.iter().map(|value| format!("{}\n", self.redacted(value))).collect();
-        write_atomically(&self.path.join(name), lines.as_bytes())
+        self.bytes(name, lines.as_bytes())
     }
 
     fn redacted(&self, value: &impl Serialize) -> Value {
@@ -90,9 +117,9 @@ impl Folder<'_> {
 
     /// Writes the evidence whole for a program, and its texts apart for a person.
     pub(crate) fn evidence(&self, evidence: &Evidence) -> Result<()> {
-        let mut whole = json!(evidence);
+        let mut whole = self.redacted(evidence);
         whole["schema"] = SCHEMA.into();
-        self.json(EVIDENCE_FILE, &whole)?;
+        self.bytes(EVIDENCE_FILE, format!("{whole:#}\n").as_bytes())?;
 
         let mut services = indexmap::IndexMap::<&str, Printed>::new();
         let mut output = String::new();
@@ -135,18 +162,37 @@ impl Folder<'_> {
 impl Evidence {
     /// Reads the evidence in one case's folder.
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(EVIDENCE_FILE);
-        let read = || -> std::result::Result<Self, Box<dyn std::error::Error>> {
-            let json: Value = serde_json::from_slice(&fs::read(&path)?)?;
-            if json["schema"] != SCHEMA {
-                return Err(format!(
-                    "its `schema` is {}, and this ghsim reads `{SCHEMA}`",
-                    json["schema"]
-                )
-                .into());
-            }
-            Ok(serde_json::from_value(json)?)
-        };
-        read().map_err(|why| Error::NotARun { path: path.clone(), why: why.to_string() })
+        read_versioned(&folder.join(EVIDENCE_FILE), SCHEMA)
     }
+}
+
+impl CaseResult {
+    /// Reads the result in one case's folder.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(RESULT_FILE);
+        serde_json::from_slice(&read(&path)?).map_err(Error::reading(&path))
+    }
+}
+
+/// Reads the whole call log in one case's folder.
+pub fn read_calls<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
+    let path = folder.join(CALLS_FILE);
+    let bytes = read(&path)?;
+    let lines = serde_json::Deserializer::from_slice(&bytes).into_iter();
+    lines.collect::<serde_json::Result<_>>().map_err(Error::reading(&path))
+}
+
+/// Reads a JSON file of a run, which names its format in `schema`.
+pub(crate) fn read_versioned<T: DeserializeOwned>(path: &Path, schema: &str) -> Result<T> {
+    let json: Value = serde_json::from_slice(&read(path)?).map_err(Error::reading(path))?;
+    let why = match json["schema"].as_str() {
+        Some(own) if own == schema => return T::deserialize(json).map_err(Error::reading(path)),
+        Some(other) => format!("it is `{other}`, and this ghsim reads `{schema}`"),
+        None => "it has no `schema`".to_owned(),
+    };
+    Err(Error::reading(path)(why))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(Error::reading(path))
 }

@@ -10,8 +10,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(crate) use folder::{Folder, sha256};
-pub use folder::{RUNS_FOLDER, create_run_folder, write_atomically};
+pub(crate) use folder::{
+    CALLS_FILE, DIFF_FILE, Folder, RESULT_FILE, STATE_FILE, read_versioned, sha256,
+};
+pub use folder::{RUNS_FOLDER, create_run_folder, read_calls, write_atomically};
 pub use redact::Redactor;
 
 use crate::{AgentRecord, Problem, scenario::PlannedStep};

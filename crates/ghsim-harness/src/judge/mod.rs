@@ -17,7 +17,7 @@ use crate::{
     scenario::Judge,
 };
 
-const MOST_CHARS: usize = 400_000;
+const MOST_BYTES: usize = 400_000;
 
 /// A problem for each judge: a note for a PASS, a warning for a WARN. The worst gives the verdict.
 pub(crate) async fn judge(case: &Case, played: &Played, interrupt: &Interrupt) -> Vec<Problem> {
@@ -64,11 +64,11 @@ async fn hear(judge: &Judge, case: &Case, played: &Played, sim: &Sim) -> Result<
         format!("<{tag} name={}>\n{}\n</{tag}>\n\n", json!(name), text.trim_end())
     });
     let material = played.redactor.text(&fenced.collect::<String>());
-    if material.len() > MOST_CHARS {
+    if material.len() > MOST_BYTES {
         return Err(blocked(format!(
-            "the evidence for the judge has more than {MOST_CHARS} characters"
+            "the evidence for the judge has more than {MOST_BYTES} bytes"
         ))
-        .help("select less of it"));
+        .help("list less under `evidence`"));
     }
     let answer = endpoint.ask(&instructions(judge, &tag), &material).await?;
     let scored = report_in(&answer).and_then(|report| score(judge, &endpoint.model, &report));

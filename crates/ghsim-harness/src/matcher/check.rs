@@ -161,6 +161,12 @@ fn compare(value: &Value, bound: &Node, reading: Reading) -> Option<Ordering> {
     }
 }
 
+/// Nothing compares with any other, so under `not` it would hold for ever.
+pub(super) fn is_bound(node: &Node) -> bool {
+    let is_readable = |text: &str| text.parse::<f64>().is_ok() || time(text).is_some();
+    node.to_json().is_number() || node.as_str().is_some_and(is_readable)
+}
+
 fn time(text: &str) -> Option<Timestamp> {
     text.parse().or_else(|_| format!("{text}T00:00:00Z").parse()).ok()
 }

@@ -91,8 +91,9 @@ impl Matcher {
             "matches" => Rule::Matches(regex(operand)?),
             "glob" => Rule::Glob(glob(operand, false)?),
             "golden" => Rule::Golden(operand.path()?),
-            "min" | "max" if operand.as_str().is_none() => {
-                return Err(operand.expected("a number or a time"));
+            "min" | "max" if !check::is_bound(operand) => {
+                let hint = "write a time as 2026-10-07 or 2026-10-07T12:00:00Z";
+                return Err(operand.expected("a number or a time").with_hint(hint));
             }
             "min" => Rule::Min,
             "max" => Rule::Max,
@@ -254,8 +255,13 @@ pub(crate) fn operator_schemas(generator: &mut SchemaGenerator) -> serde_json::V
         "min": {"description": "At least this number or time."},
         "max": {"description": "At most this number or time."},
         "absent": {"description": "Whether the value is missing or null."},
-        "not": inner,
-        "all": {"items": inner},
-        "any": {"items": inner},
+        "not": described(generator, "A matcher that must not hold."),
+        "all": {"description": "Matchers that must all hold.", "items": inner},
+        "any": {"description": "Matchers of which one must hold.", "items": inner},
     })
+}
+
+/// The schema of a key that takes a matcher.
+pub(crate) fn described(generator: &mut SchemaGenerator, about: &str) -> serde_json::Value {
+    serde_json::json!({"description": about, "allOf": [generator.subschema_for::<Matcher>()]})
 }

@@ -11,7 +11,7 @@ use ghsim_yaml::Node;
 use ignore::WalkBuilder;
 
 use super::{Plan, Provenance};
-use crate::{Action, Case, Suite, evidence::sha256, suite::git};
+use crate::{Action, Case, Suite, evidence::sha256, scenario::real_path, suite::git};
 
 pub(super) fn provenance(suite: &Suite) -> Provenance {
     let Some(case) = suite.cases.first() else { return Provenance::default() };
@@ -35,7 +35,7 @@ pub(super) fn provenance(suite: &Suite) -> Provenance {
 pub(super) fn hashes(suite: &Suite) -> BTreeMap<PathBuf, String> {
     let (home, mut roots) = (home(suite), BTreeSet::new());
     for case in &suite.cases {
-        if roots.insert(real(&case.folder)) && case.subject.is_none() {
+        if roots.insert(real_path(&case.folder)) && case.subject.is_none() {
             roots.extend(git(&case.folder, &["rev-parse", "--show-toplevel"]).map(PathBuf::from));
         }
         roots.extend(named_by(case).into_iter().filter_map(|path| path.canonicalize().ok()));
@@ -50,11 +50,7 @@ pub(super) fn hashes(suite: &Suite) -> BTreeMap<PathBuf, String> {
 
 /// Hashes are kept by the way from here, so that they follow a project that is moved or copied.
 fn home(suite: &Suite) -> PathBuf {
-    suite.cases.first().map(|case| real(&case.folder)).unwrap_or_default()
-}
-
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    suite.cases.first().map(|case| real_path(&case.folder)).unwrap_or_default()
 }
 
 fn way(from: &Path, to: &Path) -> PathBuf {
@@ -149,9 +145,9 @@ pub(super) fn changes(plan: &Plan, suite: &Suite, control: Option<&Suite>) -> Ve
             ));
         }
     }
-    let (home, here) = (home(suite), real(Path::new(".")));
+    let (home, here) = (home(suite), real_path(Path::new(".")));
     for (path, hash) in &plan.hashes {
-        let file = real(&home.join(path));
+        let file = real_path(&home.join(path));
         let name = way(&here, &file).display().to_string();
         match fs::read(&file) {
             Ok(bytes) if sha256(&bytes) == *hash => {}

@@ -12,7 +12,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{CaseId, Error, Explain, Result, Selection, write_atomically};
+use crate::{
+    CaseId, Error, Explain, Result, Selection, evidence::read_versioned, write_atomically,
+};
 
 const PLAN_FILE: &str = "rate-plan.json";
 const DRAWS_FILE: &str = "draws.jsonl";
@@ -98,19 +100,7 @@ impl Plan {
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
-        let path = folder.join(PLAN_FILE);
-        let read = || -> std::result::Result<Self, Box<dyn std::error::Error>> {
-            let json: serde_json::Value = serde_json::from_slice(&fs::read(&path)?)?;
-            if json["schema"] != PLAN_SCHEMA {
-                return Err(format!(
-                    "its `schema` is {}, and this ghsim reads `{PLAN_SCHEMA}`",
-                    json["schema"]
-                )
-                .into());
-            }
-            Ok(serde_json::from_value(json)?)
-        };
-        read().map_err(|why| Error::NotARun { path: path.clone(), why: why.to_string() })
+        read_versioned(&folder.join(PLAN_FILE), PLAN_SCHEMA)
     }
 
     /// Fills what a command line that resumes this run leaves out.
@@ -138,17 +128,13 @@ impl Plan {
 /// The draws that have ended, and how many bytes they take. A last line that was cut is no draw.
 pub(super) fn read_draws(folder: &Path) -> Result<(Vec<Draw>, usize)> {
     let path = folder.join(DRAWS_FILE);
-    let not_a_run = |why: String| Error::NotARun { path: path.clone(), why };
     let bytes = match fs::read(&path) {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => vec![],
-        read => read.map_err(|error| not_a_run(error.to_string()))?,
+        read => read.map_err(Error::reading(&path))?,
     };
     let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
     let draws = serde_json::Deserializer::from_slice(&bytes[..whole]).into_iter();
-    Ok((
-        draws.collect::<serde_json::Result<_>>().map_err(|error| not_a_run(error.to_string()))?,
-        whole,
-    ))
+    Ok((draws.collect::<serde_json::Result<_>>().map_err(Error::reading(&path))?, whole))
 }
 
 impl Ledger {
@@ -158,7 +144,7 @@ impl Ledger {
             File::options().create(true).append(true).open(&path).map_err(Error::writing(&path))?;
         if matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return Err(Error::Usage(format!(
-                "another `ghsim rate` is drawing into {}",
+                "another `ghsim rate` is drawing into {}; wait for it, or name another folder",
                 folder.display()
             )));
         }

@@ -16,6 +16,7 @@ use jiff::Timestamp;
 
 pub use ledger::{Arm, Draw, Drawn, Plan, Provenance};
 pub use rates::{Cell, Comparison, Counts, RateVerdict, Rates};
+pub use table::percent;
 
 use self::{
     draw::{Ticket, draw},
@@ -124,6 +125,11 @@ impl Rating {
         let tickets = self.tickets();
         let is_billed = |ticket: &&Ticket| self.subject.cases[ticket.cell].calls_a_real_model();
         (tickets.len(), tickets.iter().filter(is_billed).count())
+    }
+
+    /// Whether a case would be ok even if all its draws failed.
+    pub fn cannot_fail(&self) -> bool {
+        self.plan.max_failures >= self.plan.draws
     }
 
     /// Whether `--max-cost` has been reached.
@@ -238,7 +244,7 @@ fn planned(suite: Suite, cells: &[CaseId]) -> Result<Suite> {
         let case = suite.cases.iter().find(|case| case.id.is(cell)).cloned();
         case.ok_or_else(|| {
             Error::Usage(format!(
-                "the run has the case `{}` of {}, and this command does not",
+                "the run has the case `{}` of {}, and this command does not; select the same cases",
                 cell.title(),
                 cell.file
             ))

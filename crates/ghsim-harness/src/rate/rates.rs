@@ -106,6 +106,11 @@ impl Counts {
         self.ok + self.failed
     }
 
+    /// The share of those that failed.
+    pub fn rate(self) -> Option<f64> {
+        (self.counted() > 0).then(|| self.failed as f64 / self.counted() as f64)
+    }
+
     pub fn attempts(self) -> usize {
         self.counted() + self.infra
     }
@@ -204,7 +209,7 @@ impl Cell {
             reason,
             counts,
             unfinished,
-            rate: (counts.counted() > 0).then(|| counts.failed as f64 / counts.counted() as f64),
+            rate: counts.rate(),
             interval: wilson(counts.failed, counts.counted()),
             pass_k: pass_k(counts.ok, counts.counted(), plan.k),
             first_attempts: first(&draws),

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::{Cell, Drawn, RateVerdict, Rates};
 use crate::{
     CaseResult, Explain, Problem, ProblemKind, Screen, Summary,
-    problem::reason,
+    problem::{counted, reason},
     report::{Requirement, duration, escape, page, printable, table},
     verdict,
 };
@@ -110,7 +110,8 @@ impl Rates {
         let against = self.control.as_ref().and_then(|control| short(&control.commit));
         let against = against.map(|commit| format!(", against {commit}")).unwrap_or_default();
         let good = self.cells.iter().filter(|cell| cell.verdict == RateVerdict::Ok).count();
-        format!("{good} of {} ok; {} draws each{at}{against}", self.cells.len(), self.draws)
+        let draws = counted(self.draws, "draw");
+        format!("{good} of {} ok; {draws} each{at}{against}", self.cells.len())
     }
 }
 
@@ -204,7 +205,8 @@ fn style(verdict: RateVerdict) -> Style {
     }
 }
 
-fn percent(share: f64) -> String {
+/// "12.5%".
+pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 

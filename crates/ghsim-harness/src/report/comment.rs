@@ -38,7 +38,7 @@ pub fn comment(report: &str, pull: Option<u64>) -> Result<String> {
             ".html_url",
         ])
     };
-    post().map_err(|why| Error::Usage(format!("--comment: {why}")))
+    post().map_err(|why| Error::Usage(format!("cannot comment: {why}")))
 }
 
 /// Anybody can write the marker, so the comment must also be ours. The token of a job or an App
@@ -72,10 +72,9 @@ fn pull_of_event() -> Option<u64> {
 
 fn pull_of_branch() -> std::result::Result<u64, String> {
     let number = gh(&["pr", "view", "--json", "number", "--jq", ".number"]);
-    number
-        .ok()
-        .and_then(|number| number.parse().ok())
-        .ok_or_else(|| "cannot tell which pull request is meant; add --pull NUMBER".to_owned())
+    number.ok().and_then(|number| number.parse().ok()).ok_or_else(|| {
+        "no pull request goes with this event or branch; add --pull NUMBER".to_owned()
+    })
 }
 
 fn variable(name: &str) -> Option<String> {

@@ -227,13 +227,16 @@ fn around(place: &Excerpt) -> (String, usize) {
 
 /// Shows control characters as their pictures, so that no subject's text steers the terminal.
 pub(crate) fn printable(text: &str) -> String {
-    let shown = text.chars().map(|c| match c {
-        '\t' => c,
-        '\0'..'\x20' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+    text.chars().map(|c| if c == '\t' { c } else { picture(c) }).collect()
+}
+
+/// The picture of a control character. Any other is its own.
+pub fn picture(c: char) -> char {
+    match c {
+        '\0'..' ' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
-    });
-    shown.collect()
+    }
 }
 
 /// A case's problems and advice, unstyled, for the reports that embed them.

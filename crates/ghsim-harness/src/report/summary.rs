@@ -1,4 +1,4 @@
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{collections::BTreeSet, path::Path};
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{AgentUse, Error, Problem, ProblemKind, RUNS_FOLDER, Result, Verdict};
+use crate::{
+    AgentUse, Error, Problem, ProblemKind, RUNS_FOLDER, Result, Verdict, evidence::read_versioned,
+};
 
 pub(crate) const SUMMARY_FILE: &str = "summary.json";
-pub(crate) const RESULT_FILE: &str = "result.json";
 const SCHEMA: &str = "ghsim-summary/1";
 
 /// `summary.json`.
@@ -170,20 +171,10 @@ impl Summary {
         if !file.exists() {
             let run = run.display();
             return Err(Error::Usage(format!(
-                "{run} is no run: it has no {SUMMARY_FILE}; name a folder of --out, or one under {RUNS_FOLDER}"
+                "{run} is not a run: it has no {SUMMARY_FILE}; name an --out folder, or one under {RUNS_FOLDER}"
             )));
         }
-        let not_a_run = |why: String| Error::NotARun { path: file.clone(), why };
-        let bytes = fs::read(&file).map_err(|error| not_a_run(error.to_string()))?;
-        let json: Value = serde_json::from_slice(&bytes).map_err(|e| not_a_run(e.to_string()))?;
-        match json["schema"].as_str() {
-            Some(SCHEMA) => {}
-            Some(other) => {
-                return Err(not_a_run(format!("it is `{other}`, and this ghsim reads `{SCHEMA}`")));
-            }
-            None => return Err(not_a_run("it has no `schema`".to_owned())),
-        }
-        let mut summary = Self::deserialize(json).map_err(|error| not_a_run(error.to_string()))?;
+        let mut summary: Self = read_versioned(&file, SCHEMA)?;
 
         let folder = file.parent().unwrap_or(run);
         for result in &mut summary.results {
@@ -192,8 +183,7 @@ impl Summary {
             };
             // A run that was killed wrote its plan and some results, but no last summary.
             if result.verdict == Verdict::NotRun
-                && let Ok(bytes) = fs::read(evidence.join(RESULT_FILE))
-                && let Ok(finished) = serde_json::from_slice(&bytes)
+                && let Ok(finished) = CaseResult::read(&evidence)
             {
                 *result = finished;
             }

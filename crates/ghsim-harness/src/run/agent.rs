@@ -12,7 +12,8 @@ use tempfile::TempDir;
 
 use super::{
     limit::Cut,
-    player::{Player, broken, server_problem},
+    obstacles::{broken, server_problem},
+    player::Player,
     shell,
     versions::agent_version,
 };

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::{
     Interrupt, Played,
     limit::{Cut, Limit},
-    player::{broken, server_problem},
+    obstacles::{broken, server_problem},
     shell,
 };
 use crate::{Case, Ending, Problem};

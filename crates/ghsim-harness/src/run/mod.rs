@@ -4,11 +4,13 @@ mod agent;
 mod grader;
 mod limit;
 mod observer;
+mod obstacles;
 mod player;
 mod runs;
 mod second_try;
 mod services;
 mod shell;
+mod start;
 mod steps;
 mod versions;
 mod workspace;
@@ -32,8 +34,9 @@ pub(crate) use grader::run_grader;
 pub use limit::Interrupt;
 pub use observer::Observer;
 pub(crate) use observer::read_api;
+pub(crate) use obstacles::server_problem;
 pub use player::play;
-pub(crate) use player::server_problem;
+pub use runs::moved_runs;
 pub use second_try::SecondTry;
 pub(crate) use shell::set_up;
 pub use versions::versions;
@@ -41,8 +44,11 @@ pub(crate) use workspace::copy_folder;
 
 use crate::{
     Case, CaseResult, Evidence, Problem, ProblemKind, Redactor, Result, Scenario, Verdict,
-    evidence::Folder, grade, judge::judge, problem::reason, report::RESULT_FILE, verdict,
-    write_atomically,
+    evidence::{CALLS_FILE, DIFF_FILE, Folder, RESULT_FILE, STATE_FILE},
+    grade,
+    judge::judge,
+    problem::reason,
+    verdict, write_atomically,
 };
 
 /// How often a wait looks again.
@@ -177,6 +183,12 @@ pub(crate) fn update_goldens(
 }
 
 impl Played {
+    /// Of a case for which no world is up.
+    pub(crate) fn unstarted(case: &Case, evidence: Evidence) -> Self {
+        let (scenario, redactor) = (case.scenario.clone(), Redactor::of_environment());
+        Self { scenario, evidence, log: vec![], world: None, diff: None, redactor }
+    }
+
     /// The result that these problems give, fit to show. It has no duration and no folder.
     pub fn result(&self, case: &Case, mut problems: Vec<Problem>) -> CaseResult {
         problems.sort_by_key(|problem| problem.kind);
@@ -225,11 +237,11 @@ impl Played {
     pub fn keep(&self, path: &Path) -> Result<()> {
         let folder = self.folder(path);
         folder.evidence(&self.evidence)?;
-        folder.json_lines("calls.jsonl", &self.log)?;
-        self.diff.iter().try_for_each(|diff| folder.text("workspace.diff", diff))?;
+        folder.json_lines(CALLS_FILE, &self.log)?;
+        self.diff.iter().try_for_each(|diff| folder.text(DIFF_FILE, diff))?;
         self.world.iter().try_for_each(|world| {
             let state = world.to_state().map_err(|error| crate::Error::BadFiles(vec![error]))?;
-            write_atomically(&path.join("world.state"), &state)
+            folder.bytes(STATE_FILE, &state)
         })
     }
 

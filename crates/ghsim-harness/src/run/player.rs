@@ -4,28 +4,26 @@ use std::{collections::HashMap, fs, path::PathBuf, process::Command};
 
 use ghsim_process::{Environment, Process};
 use ghsim_server::{Child, Server};
-use ghsim_world::Seed;
-use ghsim_yaml::{Diagnostic, Located, Place};
+use ghsim_yaml::{Located, Place};
 use indexmap::IndexMap;
 use serde_json::json;
 use tempfile::TempDir;
-use tokio::{runtime::Handle, task::JoinSet};
+use tokio::task::JoinSet;
 
 use super::{
     Interrupt, Observer, Played, RunOptions,
     grader::as_observer,
     limit::{Cut, Limit},
-    services::{Port, Services},
+    obstacles::{broken, server_problem},
+    services::Services,
     shell,
+    start::start,
     versions::versions,
     workspace::{Workspace, copy_folder},
 };
 use crate::{
-    Action, Case, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, StepRecord,
-    agent::relay::{self, CopilotRelay},
-    evidence::sha256,
-    grade::shell_words,
-    model::{self, ScriptedModel},
+    Action, Case, Evidence, Harness, Problem, ProblemKind, Redactor, Scenario, Step, StepRecord,
+    evidence::sha256, grade::shell_words, model,
 };
 
 pub(super) struct Player<'a> {
@@ -57,12 +55,11 @@ pub async fn play(case: &Case, options: &RunOptions) -> Played {
     }
     let (server, scenario, _ports) = match start(case, options, &mut evidence) {
         Ok(started) => started,
-        Err(incidents) => {
-            let (scenario, redactor) = (case.scenario.clone(), Redactor::of_environment());
-            let evidence = Evidence { incidents, ..evidence };
-            return Played { scenario, evidence, log: vec![], world: None, diff: None, redactor };
-        }
+        Err(incidents) => return Played::unstarted(case, Evidence { incidents, ..evidence }),
     };
+    // Asked while the steps run, since gh takes as long to tell its version as to make a call.
+    let likely = programs(&scenario, scenario.steps.iter().any(names_gh));
+    tokio::spawn(async move { versions(&likely).await });
     let mut player = Player {
         case,
         options,
@@ -81,84 +78,14 @@ pub async fn play(case: &Case, options: &RunOptions) -> Played {
     player.finish().await
 }
 
-fn start(
-    case: &Case,
-    options: &RunOptions,
-    evidence: &mut Evidence,
-) -> Result<(Server, Scenario, Vec<Port>), Vec<Problem>> {
-    let mut obstacles = case.missing_programs();
-    obstacles.extend(case.setup_problem.get().cloned());
-    if !obstacles.is_empty() {
-        return Err(obstacles);
-    }
-    let mut ports = Vec::new();
-    for name in case.scenario.services.keys() {
-        let port =
-            Port::reserve().map_err(|error| vec![broken("cannot find a free port", error)])?;
-        evidence.placeholders.insert(format!("port.{name}"), port.0.to_string());
-        ports.push(port);
-    }
-    let (mut seed, mut scenario) =
-        case.build(&mut evidence.placeholders).map_err(|error| vec![bad_file(&error)])?;
-    if let Some(name) = seed.env_secrets().into_iter().find(|name| std::env::var_os(name).is_none())
-    {
-        let message = format!("a secret of the world needs the variable {name}, which is not set");
-        return Err(vec![Problem::new(ProblemKind::Infrastructure, message)]);
-    }
-    seed.setup.faults.extend(options.faults.iter().cloned());
-    options.adapt.iter().for_each(|adapt| adapt(&mut scenario));
-    let server = serve(case, &scenario, seed, options.server.clone())
-        .map_err(|error| vec![server_problem(error)])?;
-    options.variables.iter().for_each(|(name, value)| server.set_job_variable(name, value));
-    Ok((server, scenario, ports))
+/// Those whose versions belong in the evidence.
+fn programs(scenario: &Scenario, with_gh: bool) -> Vec<String> {
+    let usual = ["bash", "git"].into_iter().chain(with_gh.then_some("gh"));
+    usual.chain(scenario.requires.iter().map(|name| name.as_str())).map(str::to_owned).collect()
 }
 
-/// Starts the world, with the scripted model or else with a way to the real ones.
-fn serve(
-    case: &Case,
-    scenario: &Scenario,
-    seed: Seed,
-    mut options: ghsim_server::Options,
-) -> ghsim_server::Result<Server> {
-    let Some(replies) = scenario.model.as_ref().filter(|_| case.casting.is_scripted(scenario))
-    else {
-        let harnesses = case.casting.harnesses(scenario);
-        options.allow.extend(harnesses.iter().flat_map(Harness::hosts));
-        if scenario.model.is_some() && harnesses.is_empty() {
-            options.allow.extend(model::HOSTS.iter().flat_map(|host| host.parse()));
-        }
-        let relay = CopilotRelay::wanted_by(&harnesses);
-        options.extra_domains.extend(relay.iter().map(|_| relay::DOMAIN.to_owned()));
-        let server = Server::start(&Handle::current(), seed, options)?;
-        relay.into_iter().for_each(|relay| server.mount(relay));
-        return Ok(server);
-    };
-    options.extra_domains.extend(model::HOSTS.map(str::to_owned));
-    let server = Server::start(&Handle::current(), seed, options)?;
-    ScriptedModel::mount(&server, replies);
-    for (name, url) in model::routes(&server) {
-        server.set_job_variable(name, url);
-    }
-    Ok(server)
-}
-
-fn bad_file(diagnostic: &Diagnostic) -> Problem {
-    Problem::from_diagnostic(ProblemKind::BadFile, diagnostic)
-}
-
-pub(super) fn broken(what: &str, error: impl std::fmt::Display) -> Problem {
-    Problem::new(ProblemKind::Infrastructure, format!("{what}: {error}"))
-}
-
-pub(crate) fn server_problem(error: ghsim_server::Error) -> Problem {
-    match error {
-        ghsim_server::Error::Input(diagnostic) => bad_file(&diagnostic),
-        ghsim_server::Error::Blocked(why) => {
-            Problem::from_diagnostic(ProblemKind::Unsupported, &why)
-        }
-        ghsim_server::Error::Process(error) => shell::process_problem(error),
-        other => Problem::new(ProblemKind::Infrastructure, other.to_string()),
-    }
+fn names_gh(step: &Step) -> bool {
+    matches!(&step.action, Action::Run(step) if step.run.split_whitespace().any(|word| word == "gh"))
 }
 
 impl Player<'_> {
@@ -266,10 +193,8 @@ impl Player<'_> {
         self.end_processes().await;
         self.server.log_unfinished();
         let mut played = self.played();
-        let mut programs = vec!["bash", "git"];
-        programs.extend(played.log.iter().any(|call| call["via"] == "gh").then_some("gh"));
-        programs.extend(self.scenario.requires.iter().map(|name| name.as_str()));
-        played.evidence.versions.extend(versions(&programs).await);
+        let used = programs(self.scenario, played.log.iter().any(|call| call["via"] == "gh"));
+        played.evidence.versions.extend(versions(&used).await);
         played
     }
 

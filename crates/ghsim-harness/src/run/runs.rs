@@ -12,20 +12,20 @@ use crate::SeenRun;
 
 /// The runs that began or moved on between two states of a world. A scripted one is the world's
 /// doing, and is left out.
-pub(super) fn runs_between(before: &World, after: &World) -> Vec<SeenRun> {
+pub fn moved_runs<'a>(before: &World, after: &'a World) -> Vec<(&'a Repo, &'a Run)> {
     let stage = |run: &Run| (run.attempt.number, run.progress(), run.attempt.jobs.len());
     let mut runs = Vec::new();
     for repo in after.repos.all() {
         let earlier = |run: &Run| before.repo(repo.id).ok()?.actions.runs.get(&run.id).map(stage);
-        let moved = repo
-            .actions
-            .runs
-            .values()
-            .filter(|run| !run.scripted && earlier(run) != Some(stage(run)));
-        runs.extend(moved.map(|run| (run.id, describe(repo, run))));
+        let has_moved = |run: &&Run| !run.scripted && earlier(run) != Some(stage(run));
+        runs.extend(repo.actions.runs.values().filter(has_moved).map(|run| (repo, run)));
     }
-    runs.sort_by_key(|(id, _)| *id);
-    runs.into_iter().map(|(_, run)| run).collect()
+    runs.sort_by_key(|(_, run)| run.id);
+    runs
+}
+
+pub(super) fn runs_between(before: &World, after: &World) -> Vec<SeenRun> {
+    moved_runs(before, after).into_iter().map(|(repo, run)| describe(repo, run)).collect()
 }
 
 fn describe(repo: &Repo, run: &Run) -> SeenRun {

@@ -11,10 +11,7 @@ use ghsim_server::{Call, Via};
 use ghsim_world::{FaultAction, StepAction, WorldStep};
 use ghsim_yaml::Place;
 
-use super::{
-    player::{Player, server_problem},
-    steps::Stop,
-};
+use super::{obstacles::server_problem, player::Player, steps::Stop};
 use crate::{Action, Problem, ProblemKind, Step};
 
 /// Which failure of the subject's is followed by another try. A run has at most one.

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 use parking_lot::Mutex;
 use tokio::net::TcpSocket;
 
-use super::{POLL, shell};
+use super::{POLL, obstacles::process_problem, shell};
 use crate::{Printed, Problem, ProblemKind, scenario::Service};
 
 /// A port is free between being chosen and being bound, so the system may offer it twice.
@@ -63,7 +63,7 @@ impl Services {
     ) -> Result<(), Problem> {
         let (mut earlier, mut closed) = Default::default();
         if let Some(old) = self.0.get_mut(name) {
-            old.process.end().await.map_err(shell::process_problem)?;
+            old.process.end().await.map_err(process_problem)?;
             (earlier, closed) = (old.printed(), old.closed);
         }
         let process =

@@ -12,6 +12,7 @@ use super::{
     Interrupt,
     limit::{Cut, Limit},
     millis,
+    obstacles::process_problem,
 };
 use crate::{Ending, Printed, Problem, ProblemKind};
 
@@ -27,17 +28,6 @@ pub(super) fn bash(environment: Option<&Environment>, script: &str, folder: &Pat
 
 pub(super) fn spawn(command: Command, io: Io) -> Result<Process, Problem> {
     Process::spawn(command, io).map_err(process_problem)
-}
-
-pub(super) fn process_problem(error: ghsim_process::Error) -> Problem {
-    let kind = match error {
-        ghsim_process::Error::NotFound(_) | ghsim_process::Error::NoGh => {
-            ProblemKind::MissingProgram
-        }
-        ghsim_process::Error::NoWorkingFolder { .. } => ProblemKind::Unmet,
-        _ => ProblemKind::Infrastructure,
-    };
-    Problem::new(kind, error.to_string())
 }
 
 /// Waits for the command itself. If the limit comes first, ends it with all that it started.

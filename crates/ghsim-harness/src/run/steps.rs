@@ -8,7 +8,8 @@ use ghsim_yaml::Place;
 use super::{
     Observer, POLL,
     limit::Cut,
-    player::{Player, broken, server_problem},
+    obstacles::{broken, server_problem},
+    player::Player,
     run_grader, shell,
 };
 use crate::{

@@ -9,7 +9,7 @@ use std::{
 
 use ghsim_process::{Environment, Io};
 use indexmap::IndexMap;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OnceCell};
 
 use crate::Harness;
 
@@ -19,17 +19,18 @@ const KNOWN: [&str; 14] = [
     "ruby", "cargo",
 ];
 
-static ASKED: Mutex<BTreeMap<&str, Option<String>>> = Mutex::const_new(BTreeMap::new());
+/// For each of [`KNOWN`], its answer. A process asks once.
+static ANSWERS: [OnceCell<Option<String>>; KNOWN.len()] =
+    [const { OnceCell::const_new() }; KNOWN.len()];
 
 /// Of ghsim, and of those of these programs that are installed.
-pub async fn versions(programs: &[&str]) -> IndexMap<String, String> {
+pub async fn versions(programs: &[impl AsRef<str>]) -> IndexMap<String, String> {
     let mut versions = IndexMap::from([("ghsim".to_owned(), env!("CARGO_PKG_VERSION").to_owned())]);
-    let mut asked = ASKED.lock().await;
-    for program in KNOWN.into_iter().filter(|program| programs.contains(program)) {
-        if !asked.contains_key(program) {
-            asked.insert(program, ask(Command::new(program)).await);
+    for (program, answer) in KNOWN.into_iter().zip(&ANSWERS) {
+        if programs.iter().any(|wanted| wanted.as_ref() == program) {
+            let version = answer.get_or_init(|| ask(Command::new(program))).await;
+            versions.extend(version.clone().map(|version| (program.to_owned(), version)));
         }
-        versions.extend(asked[program].clone().map(|version| (program.to_owned(), version)));
     }
     versions
 }

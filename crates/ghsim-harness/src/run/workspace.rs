@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::{FileChange, SeenFiles};
 
-pub(crate) struct Workspace {
+pub(super) struct Workspace {
     path: PathBuf,
     objects: Objects,
     /// Every file that was ever seen stays watched, whatever ignores it later.
@@ -26,7 +26,7 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// Takes the folder as it is now for the baseline.
-    pub(crate) fn watch(path: PathBuf, tracked: BTreeSet<String>) -> io::Result<Self> {
+    pub(super) fn watch(path: PathBuf, tracked: BTreeSet<String>) -> io::Result<Self> {
         let (objects, start) = (Objects::default(), Oid::ZERO);
         let mut workspace = Self { path, objects, watched: tracked, start, window: start };
         workspace.start = workspace.snapshot()?;
@@ -34,29 +34,33 @@ impl Workspace {
         Ok(workspace)
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub(super) fn path(&self) -> &Path {
         &self.path
     }
 
     /// What changed since the window opened, and the text of the `wanted` files.
-    pub(crate) fn observe<'a>(
+    pub(super) fn observe<'a>(
         &mut self,
         wanted: impl Iterator<Item = &'a String>,
     ) -> io::Result<SeenFiles> {
         let now = self.snapshot()?;
         let (changes, before) = self.compare(self.window, now).map_err(io::Error::other)?;
-        let text = |path: &String| fs::read(self.path.join(path)).map_or(Value::Null, exact_text);
+        let text = |path: &String| {
+            // Reading a pipe would never end.
+            let file = Some(self.path.join(path)).filter(|file| file.is_file());
+            file.and_then(|file| fs::read(file).ok()).map_or(Value::Null, exact_text)
+        };
         let content = wanted.map(|path| (path.clone(), text(path))).collect();
         Ok(SeenFiles { before, changes, content })
     }
 
-    pub(crate) fn open_window(&mut self) -> io::Result<()> {
+    pub(super) fn open_window(&mut self) -> io::Result<()> {
         self.window = self.snapshot()?;
         Ok(())
     }
 
     /// All that changed since the baseline, as `git diff` prints it.
-    pub(crate) fn diff(&mut self) -> io::Result<String> {
+    pub(super) fn diff(&mut self) -> io::Result<String> {
         let now = self.snapshot()?;
         let diffs = self.objects.diff(Some(self.start), now).map_err(io::Error::other)?;
         Ok(diffs.into_iter().map(|diff| diff.text).collect())
@@ -154,13 +158,19 @@ fn exact_text(bytes: Vec<u8>) -> Value {
 /// Copies all but `.git` and kept runs, with modes and links.
 pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
+    copy_entries(&from.canonicalize()?, to, &to.canonicalize()?)
+}
+
+/// The whole `copy` may lie inside what is copied, as the temporary folder can.
+fn copy_entries(from: &Path, to: &Path, copy: &Path) -> io::Result<()> {
     for entry in fs::read_dir(from)? {
         let entry = entry?;
         let (kind, target) = (entry.file_type()?, to.join(entry.file_name()));
-        if entry.file_name() == ".git" || entry.file_name() == ".ghsim" {
+        if entry.file_name() == ".git" || entry.file_name() == ".ghsim" || entry.path() == copy {
             continue;
         } else if kind.is_dir() {
-            copy_folder(&entry.path(), &target)?;
+            fs::create_dir_all(&target)?;
+            copy_entries(&entry.path(), &target, copy)?;
         } else if kind.is_symlink() {
             std::os::unix::fs::symlink(fs::read_link(entry.path())?, target)?;
         } else if kind.is_file() {

@@ -65,12 +65,22 @@ pub(crate) fn folder_of(file: &Path) -> PathBuf {
     FilePath { path: Place::file(file).resolve("."), place: Place::default() }.absolute()
 }
 
+/// The path without links, or as it is if nothing is there.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
 pub(crate) fn read_file(file: &Path) -> Result<Node> {
     let mut node = Node::read(file)?;
     if node.as_map().is_none() {
         return Err(node
             .expected("a scenario, with keys such as `steps` and `expect`")
             .at(&Place::file(file)));
+    }
+    let has = |keys: &[&str]| keys.iter().any(|key| node.get(key).is_some());
+    if has(&["repos", "users"]) && !has(&["steps", "expect", "extends"]) {
+        let error = Place::file(file).error("this is a world, not a scenario");
+        return Err(error.with_hint("name it in a scenario's `world`, or give it to `ghsim exec`"));
     }
     node.remove("$schema");
     extend(node, Placeholders::new().set_text("dir", &folder_of(file).to_string_lossy()))
@@ -228,6 +238,7 @@ impl Case {
                 format!("`{name}` is required, and is not on PATH"),
             )
             .at(&name.place)
+            .help("install it")
         });
         let agents = self.scenario.agent_steps().filter_map(|step| {
             let harness = self.casting.harness(step).ok().filter(|it| it.locate().is_none())?;

@@ -7,7 +7,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value, json};
 
-use crate::{Matcher, matcher::flow};
+use crate::{
+    Matcher,
+    matcher::{described, flow},
+};
 
 /// A pattern for records of one kind, and how many must match it.
 #[derive(Clone, Debug)]
@@ -17,13 +20,16 @@ pub struct Counted<R> {
     record: PhantomData<R>,
 }
 
+/// A field's name, and what the reference says of it.
+type Field = (&'static str, &'static str);
+
 pub trait Record: Sized {
     const NAME: &'static str;
     /// The field that a lone word stands for.
     const SHORT: &'static str;
     /// The fields that hold text, a number or a boolean.
-    const SCALARS: &'static [&'static str];
-    const OTHERS: &'static [&'static str];
+    const SCALARS: &'static [Field];
+    const OTHERS: &'static [Field];
     /// Whether a record may have fields beyond these.
     const IS_OPEN: bool;
 
@@ -42,39 +48,39 @@ pub struct RunRecord;
 impl Record for EffectRecord {
     const NAME: &'static str = "ExpectedEffect";
     const SHORT: &'static str = "event";
-    const SCALARS: &'static [&'static str] = &[
-        "event",
-        "actor",
-        "repo",
-        "number",
-        "title",
-        "body",
-        "label",
-        "ref",
-        "merged",
-        "derived",
-        "name",
-        "state",
-        "context",
-        "conclusion",
+    const SCALARS: &'static [Field] = &[
+        ("event", "The webhook's `event.action`, or a name in that style where GitHub sends none."),
+        ("actor", "The login of whoever did it."),
+        ("repo", "As `owner/name`."),
+        ("number", "Of the issue, pull request or discussion."),
+        ("title", "Of the issue, pull request, release or the like."),
+        ("body", "The text that was written."),
+        ("label", "The label's name."),
+        ("ref", "The git ref, such as `refs/heads/main`."),
+        ("merged", "Whether a pull request that was closed was merged."),
+        ("derived", "Whether GitHub did it in consequence of something else."),
+        ("name", "Of the check, job, secret or the like."),
+        ("state", "Of the status, review or deployment."),
+        ("context", "The name of the status."),
+        ("conclusion", "Of the check or run."),
     ];
-    const OTHERS: &'static [&'static str] = &[
-        "marker",
-        "files",
-        "content",
-        "assignee",
-        "reviewer",
-        "milestone",
-        "base",
-        "head",
-        "draft",
-        "merge_method",
-        "state_reason",
-        "sha",
-        "forced",
-        "path",
-        "tag",
-        "workflow",
+    const OTHERS: &'static [Field] = &[
+        ("marker", "The values of the world's markers in `body`, by name."),
+        ("files", "By path: `added`, `modified` or `removed`."),
+        ("content", "The new text of files, by path."),
+        ("assignee", "The login that was assigned or unassigned."),
+        ("reviewer", "Who was asked for a review."),
+        ("milestone", "The milestone's title."),
+        ("base", "The pull request's base branch."),
+        ("head", "The pull request's own branch."),
+        ("draft", "Whether it is a draft."),
+        ("merge_method", "`merge`, `squash` or `rebase`."),
+        ("state_reason", "Why an issue was closed."),
+        ("sha", "The commit."),
+        ("forced", "Whether the push was forced."),
+        ("path", "The file that a review thread is on."),
+        ("tag", "The release's tag."),
+        ("workflow", "The workflow's file name."),
     ];
     const IS_OPEN: bool = true;
 
@@ -89,18 +95,46 @@ impl Record for EffectRecord {
 impl Record for CallRecord {
     const NAME: &'static str = "ExpectedCall";
     const SHORT: &'static str = "op";
-    const SCALARS: &'static [&'static str] = &[
-        "seq", "via", "op", "actor", "host", "method", "path", "status", "exit", "token", "error",
-        "stdin", "gh", "by_gh", "run", "fault",
+    const SCALARS: &'static [Field] = &[
+        ("seq", "Its place in the log, from 1."),
+        (
+            "via",
+            "The kind of call, such as `gh` or `model`. Without it, `rest`, `graphql` and `git`.",
+        ),
+        ("op", "Such as `issues/create`, `mutation.addComment` or `git/push`."),
+        ("actor", "The login of whoever called."),
+        ("host", "Such as `api.github.com`."),
+        ("method", "The HTTP method."),
+        ("path", "The URL's path."),
+        ("status", "The HTTP status of the answer."),
+        ("exit", "The exit status of `gh`."),
+        ("token", "The name of the credential."),
+        ("error", "What the answer said was wrong."),
+        ("stdin", "What `gh` was given on its standard input."),
+        ("gh", "The `gh` command that made the request, such as `pr merge`."),
+        (
+            "by_gh",
+            "Whether `gh` built the request for a command of its own, which `gh api` is not.",
+        ),
+        ("run", "The id of the workflow run whose `GITHUB_TOKEN` was used."),
+        ("fault", "What faults did to it."),
     ];
-    const OTHERS: &'static [&'static str] = &["request", "argv", "effects", "findings", "query"];
+    const OTHERS: &'static [Field] = &[
+        ("request", "The JSON body."),
+        ("argv", "The arguments of `gh`."),
+        ("effects", "The list of its effects."),
+        ("findings", "The list of its findings, each with `kind` and `message`."),
+        ("query", "The URL's parameters, by name."),
+    ];
     const IS_OPEN: bool = true;
 
     fn check(entry: &Counted<Self>) -> Result<()> {
         let doors = ["rest", "graphql", "git", "gh", "webhook", "model", "network", "github"];
         entry.literals("via").try_for_each(|via| one_of("kind of call", via, &doors))?;
-        let is_rest = |op: &&Node| op.as_str().is_some_and(|id| id.contains('/'));
-        entry.literals("op").filter(is_rest).try_for_each(|op| {
+        let is_unknown_rest = |op: &&Node| {
+            op.as_str().is_some_and(|id| id.contains('/') && ghsim_spec::operation(id).is_none())
+        };
+        entry.literals("op").filter(is_unknown_rest).try_for_each(|op| {
             let ids: Vec<_> =
                 ghsim_spec::operations().iter().map(|operation| operation.id).collect();
             one_of("operation", op, &ids)
@@ -111,21 +145,28 @@ impl Record for CallRecord {
 impl Record for RunRecord {
     const NAME: &'static str = "ExpectedRun";
     const SHORT: &'static str = "workflow";
-    const SCALARS: &'static [&'static str] = &[
-        "workflow",
-        "name",
-        "repo",
-        "job",
-        "event",
-        "branch",
-        "status",
-        "conclusion",
-        "summary",
-        "attempt",
-        "error",
-        "log",
+    const SCALARS: &'static [Field] = &[
+        ("workflow", "The workflow's file name, path or name."),
+        ("name", "The run's name."),
+        ("repo", "As `owner/name`."),
+        ("job", "A job's key or name. With it, the entry is about jobs."),
+        ("event", "The event that started it."),
+        ("branch", "The branch that it ran on."),
+        ("status", "Such as `completed` or `waiting`."),
+        (
+            "conclusion",
+            "Such as `success`. A run may fail only if an entry's `conclusion` says so.",
+        ),
+        ("summary", "What its jobs wrote to `GITHUB_STEP_SUMMARY`."),
+        ("attempt", "Counted from 1."),
+        ("error", "Why it could not start."),
+        ("log", "What its steps printed."),
     ];
-    const OTHERS: &'static [&'static str] = &["steps", "annotations", "outputs"];
+    const OTHERS: &'static [Field] = &[
+        ("steps", "Conclusions by name, or a list with `name`, `status` and `conclusion`."),
+        ("annotations", "The list of its errors, warnings and notices."),
+        ("outputs", "Its jobs' outputs, by name."),
+    ];
     const IS_OPEN: bool = false;
 
     fn check(entry: &Counted<Self>) -> Result<()> {
@@ -146,7 +187,10 @@ impl<R: Record> Counted<R> {
         }
         let count = node.remove("count").map(|count| Self::count(&count)).transpose()?;
         let pattern = Matcher::parse_record(&node, Self::check_key)?;
-        R::SCALARS.iter().flat_map(|name| pattern.field(name)).try_for_each(Matcher::for_scalar)?;
+        R::SCALARS
+            .iter()
+            .flat_map(|(name, _)| pattern.field(name))
+            .try_for_each(Matcher::for_scalar)?;
         let entry = Self { pattern, count, record: PhantomData };
         R::check(&entry)?;
         Ok(entry)
@@ -163,14 +207,16 @@ impl<R: Record> Counted<R> {
     }
 
     fn check_key(entry: &Entry) -> Result<()> {
-        let known =
-            R::SCALARS.iter().chain(R::OTHERS).chain(&["count", "any", "all", "not"]).copied();
+        let fields = R::SCALARS.iter().chain(R::OTHERS).map(|(name, _)| *name);
         let name = entry.name();
-        let is_known = R::SCALARS.contains(&name) || R::OTHERS.contains(&name);
-        let is_other_field = R::IS_OPEN
-            && name.chars().all(|c| c.is_ascii_lowercase() || c == '_')
-            && !known.clone().any(|known| strsim::damerau_levenshtein(name, known) <= 1);
-        if is_known || is_other_field {
+        let is_known = fields.clone().any(|field| field == name);
+        let known = fields.chain(["count", "any", "all", "not"]);
+        let is_other_field = || {
+            R::IS_OPEN
+                && name.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+                && !known.clone().any(|known| strsim::damerau_levenshtein(name, known) <= 1)
+        };
+        if is_known || is_other_field() {
             return Ok(());
         }
         let hint = match name {
@@ -229,6 +275,13 @@ fn one_of(what: &str, node: &Node, known: &[&str]) -> Result<()> {
 /// Effects for which GitHub sends no webhook have names of their own, so only a slip is refused.
 fn check_event(node: &Node) -> Result<()> {
     let word = node.to::<String>()?;
+    let (event, action) = word.split_once('.').unwrap_or((&word, ""));
+    let actions = ghsim_spec::webhook_actions(event);
+    if actions.contains(&action)
+        || (actions.is_empty() && ghsim_spec::webhook_events().contains(&word.as_str()))
+    {
+        return Ok(());
+    }
     let mut names = Vec::new();
     for &event in ghsim_spec::webhook_events() {
         let before = names.len();
@@ -264,11 +317,16 @@ impl<R: Record> JsonSchema for Counted<R> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let matcher = generator.subschema_for::<Matcher>().to_value();
-        let fields = R::SCALARS.iter().chain(R::OTHERS).chain(&["count"]);
+        let count = ("count", "How many must match: a number, or `min` and `max`.");
+        let fields = R::SCALARS.iter().chain(R::OTHERS).chain([&count]);
         let mut properties: Map<String, Value> =
-            fields.map(|&name| (name.to_owned(), matcher.clone())).collect();
-        properties.extend(["any", "all", "not"].map(|name| (name.to_owned(), json!({}))));
+            fields.map(|&(name, about)| (name.to_owned(), described(generator, about))).collect();
+        let logic = [
+            ("any", "A list of entries, of which one must match."),
+            ("all", "A list of entries, which must all match."),
+            ("not", "An entry that must not match."),
+        ];
+        properties.extend(logic.map(|(name, about)| (name.into(), json!({"description": about}))));
         json_schema!({"anyOf": [
             {"type": "string", "description": format!("Short for `{{{}: …}}`.", R::SHORT)},
             {"type": "object", "properties": properties, "additionalProperties": R::IS_OPEN},

@@ -10,9 +10,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::Judge;
 use super::{
-    AgentExpect,
+    AgentExpect, Judge,
     entry::{CallRecord, Counted, EffectRecord, RunRecord},
 };
 use crate::{Matcher, jq, matcher};
@@ -58,6 +57,7 @@ pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     T::deserialize(deserializer).map(Some)
 }
 
+/// A read of the REST API, which leaves no trace.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StateExpect {
@@ -67,7 +67,7 @@ pub struct StateExpect {
     pub status: Option<Matcher>,
     /// A jq program, whose result is matched in place of the answer.
     pub jq: Option<Located<String>>,
-    /// What the answer must be like.
+    /// The answer's JSON, or the result of `jq`.
     #[serde(default, rename = "match", deserialize_with = "present")]
     pub matcher: Option<Matcher>,
 }
@@ -164,10 +164,7 @@ impl StateExpect {
             return Err(error.with_hint("add `match`, or `status` for the answer's status"));
         }
         self.status.iter().try_for_each(Matcher::for_scalar)?;
-        self.jq.iter().try_for_each(|program| {
-            jq::check(program)
-                .map_err(|why| program.error(format!("this is not a jq program: {why}")))
-        })
+        self.jq.iter().try_for_each(jq::check)
     }
 }
 
@@ -265,9 +262,10 @@ impl JsonSchema for OutputExpect {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let mut keys = matcher::operator_schemas(generator);
-        keys["service"] = serde_json::json!({"type": "string", "description": "A service's name."});
-        keys["stderr"] = generator.subschema_for::<Matcher>().into();
-        keys["json"] = generator.subschema_for::<Matcher>().into();
+        keys["service"] = serde_json::json!({"type": "string", "description": "The service whose output is meant."});
+        keys["stderr"] = matcher::described(generator, "The error output.");
+        keys["json"] =
+            matcher::described(generator, "The output as JSON, or its one fenced block of JSON.");
         keys["schema"] = serde_json::json!({"description": "A JSON Schema, or the path of one."});
         json_schema!({"anyOf": [
             {"type": "string"},

@@ -21,7 +21,7 @@ use serde_json::json;
 pub use crate::model::Reply;
 pub use agent::{AgentExpect, AgentStep, Task};
 pub use case::{Case, Subject};
-pub(crate) use case::{folder_of, read_file};
+pub(crate) use case::{folder_of, read_file, real_path};
 pub use entry::{CallRecord, Counted, EffectRecord, Record, RunRecord};
 pub use expect::{Expect, FilesExpect, FindingsPolicy, OutputExpect, PathGlob, StateExpect};
 pub use judge::{Exhibit, Judge, Provider};
@@ -42,7 +42,7 @@ pub struct Scenario {
     /// The requirements that this scenario stands for, by id.
     #[serde(default)]
     pub covers: Vec<String>,
-    /// What a failure's report tells its reader.
+    /// What to tell the person who breaks it.
     pub explain: Option<Explain>,
     /// The path of a world file or a state file, or a world written in place.
     #[serde(default)]
@@ -66,7 +66,7 @@ pub struct Scenario {
     /// The replies of a scripted model, which takes the place of every provider.
     #[serde(default, deserialize_with = "expect::present")]
     pub model: Option<Vec<Located<Reply>>>,
-    /// What the subject and the world do, in order.
+    /// What the world and the subject do, in order.
     #[serde(default)]
     pub steps: Vec<Step>,
     /// What must be true after the last step.
@@ -92,7 +92,7 @@ pub struct Service {
     pub run: Located<String>,
     /// The port that it listens on when it is ready, or text that it prints then.
     pub ready: Option<Located<String>>,
-    /// The user or token that it acts as.
+    /// The user or token that it acts as. By default, the world's viewer.
     #[serde(rename = "as")]
     pub actor: Option<Located<String>>,
     /// Relative to the workspace, or without one to the scenario's folder.
@@ -189,7 +189,7 @@ impl Scenario {
         }
         self.expectations().try_for_each(Expect::check)?;
         if let Some(timeout) = self.timeout.as_ref().filter(|timeout| timeout.is_zero()) {
-            return Err(timeout.error("the timeout must be longer than nothing"));
+            return Err(timeout.error("the timeout is zero").with_hint("write one such as `60s`"));
         }
         self.workspace.iter().try_for_each(|source| source.check())?;
         self.check_rerun()?;

@@ -5,7 +5,8 @@ mod pool;
 mod select;
 
 use std::{
-    path::{Path, PathBuf},
+    collections::{HashMap, hash_map::Entry},
+    path::Path,
     sync::Arc,
     time::Instant,
 };
@@ -17,7 +18,7 @@ pub(crate) use pool::Pool;
 pub use select::{Selection, Shard};
 
 use crate::{
-    Case, CaseId, CaseResult, Result, RunOptions, Summary,
+    Case, CaseId, CaseResult, Problem, ProblemKind, Result, RunOptions, Summary, Verdict,
     evidence::write_atomically,
     report::SUMMARY_FILE,
     run::{millis, run_case, set_up},
@@ -42,21 +43,21 @@ pub enum Progress<'a> {
 impl Suite {
     /// Runs each distinct `setup` command once. One that fails blocks its cases.
     pub async fn set_up(&self, options: &RunOptions, mut show: impl FnMut(Progress)) {
-        let mut done: Vec<(&str, PathBuf, _)> = Vec::new();
-        for case in self.cases.iter().filter(|case| case.missing_programs().is_empty()) {
-            let Some(command) = &case.scenario.setup else { continue };
-            let folder = case.subject_folder();
-            if !done.iter().any(|(text, at, _)| *text == command.as_str() && *at == folder) {
-                show(Progress::SettingUp(command));
-                done.push((
-                    command,
-                    folder.clone(),
-                    set_up(command, &folder, &options.interrupt).await,
-                ));
-            }
-            let outcome =
-                done.iter().find(|(text, at, _)| *text == command.as_str() && *at == folder);
-            if let Some((_, _, Err(problem))) = outcome {
+        let mut done = HashMap::new();
+        for case in &self.cases {
+            let command = case.scenario.setup.as_ref();
+            let Some(command) = command.filter(|_| case.missing_programs().is_empty()) else {
+                continue;
+            };
+            let outcome = match done.entry((command.as_str(), case.subject_folder())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    show(Progress::SettingUp(command));
+                    let outcome = set_up(command, &new.key().1, &options.interrupt).await;
+                    new.insert(outcome)
+                }
+            };
+            if let Err(problem) = outcome {
                 case.setup_problem.get_or_init(|| problem.clone().at(&command.place));
             }
         }
@@ -89,7 +90,8 @@ impl Suite {
         for (index, case) in self.cases.iter().enumerate() {
             let options =
                 RunOptions { evidence: Some(folder.join(case.slug())), ..options.clone() };
-            pool.push(index, &case.id.harness, examine(case.clone(), options));
+            let work = examine(case.clone(), options);
+            pool.push(index, &case.id.harness, guarded(case.id.clone(), work));
         }
         loop {
             if !options.interrupt.is_raised() {
@@ -107,6 +109,24 @@ impl Suite {
         write_atomically(&folder.join(SUMMARY_FILE), summary.to_json().as_bytes())?;
         Ok(summary)
     }
+}
+
+/// A panic blocks its own case, and the others go on.
+async fn guarded(
+    id: CaseId,
+    work: impl Future<Output = CaseResult> + Send + 'static,
+) -> CaseResult {
+    tokio::spawn(work).await.unwrap_or_else(|panic| {
+        let reason = format!("internal error in ghsim: {panic}");
+        let problem = Problem::new(ProblemKind::Infrastructure, &reason).help("please report it");
+        CaseResult {
+            verdict: Verdict::Blocked,
+            reason,
+            problems: vec![problem],
+            finished: Some(Timestamp::now()),
+            ..CaseResult::not_run(id)
+        }
+    })
 }
 
 /// What `ghsim test` does with a case.

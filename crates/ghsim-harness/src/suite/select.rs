@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashSet},
+    io::ErrorKind,
     path::{Path, PathBuf},
     str::FromStr,
     sync::Arc,
@@ -13,7 +14,7 @@ use ignore::WalkBuilder;
 use super::{Suite, git_ref::Checkouts};
 use crate::{
     AgentOptions, Case, Error, Result,
-    scenario::{Matrix, folder_of, read_file},
+    scenario::{Matrix, folder_of, read_file, real_path},
 };
 
 const ENDINGS: [&str; 3] = [".scenario.yaml", ".scenario.yml", ".scenario.json"];
@@ -79,18 +80,17 @@ impl Suite {
             return Err(bad_files(bad));
         }
         if let Some((key, _)) = selection.settings.iter().find(|(key, _)| !keys.contains(key)) {
-            let hint = Some(suggestion(key, keys.iter().map(String::as_str)))
-                .filter(|hint| !hint.is_empty());
-            let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
-            return Err(Error::Usage(format!(
-                "--set {key}: no scenario has that key in its matrix{hint}"
-            )));
+            let hint = match keys.is_empty() {
+                true => "add `matrix` to one".to_owned(),
+                false => suggestion(key, keys.iter().map(String::as_str)),
+            };
+            let error = Diagnostic::new(format!("no scenario has `{key}` in its matrix"));
+            return Err(Error::Usage(error.with_hint(hint).to_string()));
         }
         Self::narrow(cases, selection)
     }
 
     pub(crate) fn narrow(mut cases: Vec<Case>, selection: &Selection) -> Result<Self> {
-        let all = cases.len();
         cases.retain(|case| {
             let names = [case.id.title(), case.id.file.clone()].map(|name| name.to_lowercase());
             let holds =
@@ -100,7 +100,7 @@ impl Suite {
         if cases.is_empty() {
             let filters = selection.filters.join("` or `");
             return Err(Error::Usage(format!(
-                "none of the {all} cases has `{filters}` in its name or path"
+                "no case has `{filters}` in its name or path; shorten --filter"
             )));
         }
         let mut suite = Self::default();
@@ -131,17 +131,17 @@ fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             Ok(metadata) if metadata.is_dir() => search(path)?,
             Ok(_) => vec![path.clone()],
             Err(error) => {
-                return Err(Error::Usage(format!(
-                    "cannot read {}: {}",
-                    path.display(),
-                    error.kind()
-                )));
+                return Err(Error::Usage(match error.kind() {
+                    ErrorKind::NotFound => format!("there is no file or folder {}", path.display()),
+                    _ => format!("cannot read {}: {error}", path.display()),
+                }));
             }
         };
         if found.is_empty() {
+            let folder = if paths.is_empty() { Path::new("this folder") } else { path.as_path() };
             return Err(Error::Usage(format!(
                 "there is no scenario under {}; their names end in .scenario.yaml, and `ghsim init` writes one",
-                path.display()
+                folder.display()
             )));
         }
         files.extend(
@@ -151,7 +151,7 @@ fn discover(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         );
     }
     let mut seen = HashSet::new();
-    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    files.retain(|file| seen.insert(real_path(file)));
     Ok(files)
 }
 

@@ -36,6 +36,8 @@ fn state_is_matched_whole_or_through_jq() {
     check("state: [{get: /a, jq: '.[0].n', match: [1]}, {get: /gone, status: 404}]", &reads, &[]);
     check("state: [{get: /a, match: [{n: 1}]}]", &reads, &[(Unmet, "GET /a is not as expected")]);
     check("state: [{get: /a, jq: .n, match: 1}]", &reads, &[(Unmet, "jq failed")]);
+    let endless = "state: [{get: /a, jq: 'repeat(1)', match: {not: {contains: 2}}}]";
+    check(endless, &reads, &[(Unmet, "more than 100000 results")]);
     check("state: [{get: /gone, match: {n: {absent: true}}}]", &reads, &[(Unmet, "answered 404")]);
 }
 

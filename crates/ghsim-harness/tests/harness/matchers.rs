@@ -53,6 +53,7 @@ fn a_pattern_that_could_never_match_is_refused_with_the_likely_word() {
         ("calls: [{op: issues/create-coment, count: 0}]", "did you mean `issues/create-comment`?"),
         ("calls: [{via: graphq}]", "did you mean `graphql`?"),
         ("runs: [{conclusion: sucess}]", "did you mean `success`?"),
+        ("effects: [{number: {not: {min: one}}}]", "a number or a time"),
         ("output: {matchs: x}", "did you mean `matches`?"),
         ("output: {matches: '('}", "not a regular expression"),
         ("output: {schema: {type: 7}}", "not a JSON Schema"),

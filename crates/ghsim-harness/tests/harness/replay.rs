@@ -1,6 +1,8 @@
-use std::fs;
+use std::{fs, sync::Arc};
 
-use ghsim_harness::{Evidence, RunOptions, Selection, Suite, Verdict, grade, run_case, verdict};
+use ghsim_harness::{
+    Case, Evidence, RunOptions, Selection, Suite, Verdict, grade, run_case, test_case, verdict,
+};
 
 use crate::support::node;
 
@@ -48,4 +50,21 @@ async fn a_case_runs_with_extra_faults_and_variables_and_its_evidence_is_graded_
         again(&SCENARIO.replace("get: /repos/acme/app/labels", "get: /user")),
         Verdict::Blocked
     );
+}
+
+#[tokio::test]
+async fn a_panic_blocks_its_own_case_and_the_others_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("a.scenario.yaml");
+    fs::write(&file, "matrix: {n: [1, 2]}\nexpect: {effects: []}").unwrap();
+    let suite = Suite::load(&Selection { paths: vec![file], ..Selection::default() }).unwrap();
+    let examine = |case: Arc<Case>, options| async move {
+        assert_eq!(case.id.matrix["n"], 2);
+        test_case(case, options).await
+    };
+    let summary =
+        suite.run(folder.path(), 1, &RunOptions::default(), examine, |_| ()).await.unwrap();
+    let verdicts: Vec<_> = summary.results.iter().map(|result| result.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Blocked, Verdict::Passed]);
+    assert!(summary.results[0].reason.starts_with("internal error in ghsim"));
 }

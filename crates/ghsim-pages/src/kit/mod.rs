@@ -10,6 +10,7 @@ mod icon;
 use std::fmt::Display;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+pub(crate) use ghsim_harness::counted;
 pub(crate) use icon::{Icon, Tone};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use ring::digest::{SHA256, digest};
@@ -57,11 +58,6 @@ impl Shell {
         };
         page.into_string()
     }
-}
-
-/// "1 file", "2 files".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `timed_out` as "timed out".

@@ -15,7 +15,7 @@ pub(super) fn case(id: &str, title: &str, result: &CaseResult) -> Markup {
         @if result.verdict != Verdict::Passed { (advice(result)) }
         @match record {
             Some(Ok(record)) => (timeline(id, result, &record)),
-            Some(Err(why)) if result.verdict != Verdict::NotRun => p.quiet { "There is no timeline: " (why) },
+            Some(Err(why)) if result.verdict != Verdict::NotRun => p.quiet { "There is no timeline: " (why.to_string()) },
             _ if result.verdict == Verdict::NotRun => p.quiet { "This case was planned, and no run has a result for it." },
             _ => p.quiet { "There is no timeline, since the folder of evidence is gone." },
         }

@@ -49,7 +49,7 @@ pub fn report(summary: &Summary, requirements: &[Requirement], rates: Option<&Ra
         }
         @if summary.results.is_empty() { div.box { (blank(Icon::Skipped, "Nothing was run")) } } @else {
             (grid::cases(summary, rates))
-            @if let Some(rates) = rates { h2 { "Failure rates" } (rates::chart(rates)) }
+            @if let Some(rates) = rates { h2 { "Failure rates" } (rates::chart(rates, summary)) }
             @if !requirements.is_empty() { h2 { "Requirements" } (grid::requirements(summary, requirements)) }
             h2 { "Cases" }
             @for verdict in VERDICTS {

@@ -1,10 +1,10 @@
 //! Failure rates, drawn with their intervals on one scale.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use ghsim_harness::{
-    CaseResult,
-    rate::{Cell, Counts, Draw, Provenance, Rates},
+    CaseResult, Summary,
+    rate::{Cell, Counts, Draw, Drawn, Provenance, Rates, percent},
 };
 use maud::{Markup, html};
 
@@ -19,10 +19,6 @@ use crate::kit::{Tone, counted};
 /// Where the axis may end. Each has round quarters.
 const SCALES: [f64; 5] = [0.04, 0.2, 0.4, 0.6, 1.0];
 
-fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
-}
-
 pub(super) fn terms(rates: &Rates) -> Markup {
     let commit = |of: &Provenance| Some(of.commit.as_ref()?.chars().take(10).collect::<String>());
     html! {
@@ -33,13 +29,12 @@ pub(super) fn terms(rates: &Rates) -> Markup {
     }
 }
 
-pub(super) fn chart(rates: &Rates) -> Markup {
+pub(super) fn chart(rates: &Rates, summary: &Summary) -> Markup {
     let highs = rates.cells.iter().flat_map(|cell| {
         [cell.interval[1]].into_iter().chain(cell.control.as_ref().map(|it| it.interval[1]))
     });
     let highest = highs.fold(0.0, f64::max);
     let scale = SCALES.into_iter().find(|scale| highest <= *scale).unwrap_or(1.0);
-    let summary = rates.summary(Path::new(""));
     html! {
         div.box {
             div.head.rate {
@@ -69,7 +64,7 @@ pub(super) fn chart(rates: &Rates) -> Markup {
 }
 
 fn interval(arm: &str, counts: Counts, [low, high]: [f64; 2], tone: Tone, scale: f64) -> Markup {
-    let rate = (counts.counted() > 0).then(|| counts.failed as f64 / counts.counted() as f64);
+    let rate = counts.rate();
     let at = |share: f64| percent(share / scale);
     html! {
         div.plot {
@@ -107,7 +102,8 @@ pub(super) fn cell(id: &str, result: &CaseResult, cell: &Cell) -> Markup {
         @for draw in &cell.samples {
             @if let Some(result) = result_of(draw) {
                 @let kind = draw.kind.as_deref().unwrap_or("failed");
-                @let count = cell.kinds.get(kind).or(cell.infra_kinds.get(kind)).copied().unwrap_or(1);
+                @let kinds = if draw.outcome == Drawn::Infra { &cell.infra_kinds } else { &cell.kinds };
+                @let count = kinds.get(kind).copied().unwrap_or(1);
                 @let title = format!("Draw {}, the first of {count} of the kind “{kind}”", draw.number);
                 (case(&format!("{id}-draw-{}", draw.number), &title, &result))
             }
@@ -117,9 +113,6 @@ pub(super) fn cell(id: &str, result: &CaseResult, cell: &Cell) -> Markup {
 }
 
 fn result_of(draw: &Draw) -> Option<CaseResult> {
-    let bytes = fs::read(Path::new(&draw.evidence).join("result.json")).ok()?;
-    Some(CaseResult {
-        evidence: Some(draw.evidence.clone()),
-        ..serde_json::from_slice(&bytes).ok()?
-    })
+    let result = CaseResult::read(Path::new(&draw.evidence)).ok()?;
+    Some(CaseResult { evidence: Some(draw.evidence.clone()), ..result })
 }

@@ -1,8 +1,8 @@
 //! Sorts what a run recorded into the order in which it happened.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
-use ghsim_harness::{Checkpoint, Evidence, StepRecord, Window, scenario::PlannedStep};
+use ghsim_harness::{Checkpoint, Evidence, StepRecord, Window, read_calls, scenario::PlannedStep};
 use ghsim_server::Call;
 
 pub(super) struct Record {
@@ -29,13 +29,8 @@ pub(super) struct Stage<'a> {
 }
 
 impl Record {
-    pub(super) fn read(folder: &Path) -> Result<Self, String> {
-        let evidence = Evidence::read(folder).map_err(|error| error.to_string())?;
-        let file = folder.join("calls.jsonl");
-        let unread = |error: &dyn std::error::Error| format!("{}: {error}", file.display());
-        let text = fs::read_to_string(&file).map_err(|error| unread(&error))?;
-        let calls = text.lines().map(serde_json::from_str).collect::<Result<_, _>>();
-        Ok(Self { evidence, calls: calls.map_err(|error| unread(&error))? })
+    pub(super) fn read(folder: &Path) -> ghsim_harness::Result<Self> {
+        Ok(Self { evidence: Evidence::read(folder)?, calls: read_calls(folder)? })
     }
 
     pub(super) fn stages(&self) -> Vec<Stage<'_>> {

@@ -1,7 +1,7 @@
 //! The call log, newest first.
 
 use ghsim_core::Effect;
-use ghsim_server::Call;
+use ghsim_server::{Call, Sim};
 use maud::{Markup, html};
 
 use super::{
@@ -21,11 +21,9 @@ pub(super) fn log(view: &View) -> Content {
     let (from, is_wanted): (_, fn(&Call) -> bool) = match show {
         "effects" => (0, |call| !call.effects.is_empty()),
         "trouble" => (0, call::is_troubled),
-        // One more than a page tells whether there is another.
         _ => (end.saturating_sub(PAGE_SIZE as u64 + 2), |_| true),
     };
-    let list = view.sim.calls_since(from).map(|mut calls| {
-        calls.retain(|call| call.seq < end && is_wanted(call));
+    let list = newest(&view.sim, from, end, is_wanted).map(|mut calls| {
         let older = calls.drain(..calls.len().saturating_sub(PAGE_SIZE)).next_back();
         let older = older.map(|call| view.with("before", call.seq + 1));
         let newer = before.map(|_| format!("{PATH}?show={show}"));
@@ -46,6 +44,25 @@ pub(super) fn log(view: &View) -> Content {
         (list.unwrap_or_else(|error| blank(Icon::Alert, &error.to_string())))
     };
     view.page("Calls", main)
+}
+
+/// A page of the wanted calls between two `seq`, and one more, which tells of another page.
+fn newest(
+    sim: &Sim,
+    mut after: u64,
+    end: u64,
+    is_wanted: fn(&Call) -> bool,
+) -> ghsim_server::Result<Vec<Call>> {
+    let mut kept = Vec::new();
+    // A batch at a time, since a long log is on disk.
+    while after + 1 < end {
+        let batch = sim.calls_after(after)?;
+        let Some(last) = batch.last() else { break };
+        after = last.seq;
+        kept.extend(batch.into_iter().filter(|call| call.seq < end && is_wanted(call)));
+        kept.drain(..kept.len().saturating_sub(PAGE_SIZE + 1));
+    }
+    Ok(kept)
 }
 
 pub(super) fn rows(view: &View, calls: &[Call]) -> Markup {

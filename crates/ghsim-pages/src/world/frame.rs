@@ -4,7 +4,7 @@ use ghsim_core::{Clock, repos::Repo};
 use http::StatusCode;
 use maud::{Markup, html};
 
-use super::{calls, gate::Content, view::View};
+use super::{calls, gate::Content, parts::open_counts, view::View};
 use crate::kit::{Icon, Shell, Tone, tag};
 
 const SHELL: Shell = Shell { style: include_str!("world.css"), script: include_str!("live.js") };
@@ -60,8 +60,7 @@ fn header(view: &View, repo: Option<&Repo>, current: Option<Tab>) -> Markup {
 }
 
 fn repo_tabs(repo: &Repo, current: Option<Tab>) -> Markup {
-    let pulls = repo.open_pulls().count();
-    let issues = repo.issues.open.len().saturating_sub(pulls);
+    let (issues, pulls) = open_counts(repo);
     let tabs = [
         (Tab::Code, Icon::Code, "Code", "", 0),
         (Tab::Issues, Icon::Issue, "Issues", "/issues", issues),

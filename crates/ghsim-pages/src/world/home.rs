@@ -6,7 +6,7 @@ use ghsim_core::{
 };
 use maud::{Markup, html};
 
-use super::{calls, gate::Content, view::View};
+use super::{calls, gate::Content, parts::open_counts, view::View};
 use crate::kit::{Icon, Tone, blank, counted, tag, words};
 
 const LATEST_CALLS: u64 = 8;
@@ -115,8 +115,7 @@ fn repositories<'a>(view: &View, repos: impl Iterator<Item = &'a Repo>) -> Marku
 }
 
 fn repository(view: &View, repo: &Repo) -> Markup {
-    let pulls = repo.open_pulls().count();
-    let issues = repo.issues.open.len().saturating_sub(pulls);
+    let (issues, pulls) = open_counts(repo);
     let parent = repo.parent.and_then(|parent| view.repo(parent).ok());
     html! {
         li.row {

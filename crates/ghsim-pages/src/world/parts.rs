@@ -59,6 +59,12 @@ impl View {
     }
 }
 
+/// How many issues are open, and how many pull requests.
+pub(super) fn open_counts(repo: &Repo) -> (usize, usize) {
+    let pulls = repo.open_pulls().count();
+    (repo.issues.open.len().saturating_sub(pulls), pulls)
+}
+
 /// "4s", "2m 5s".
 pub(super) fn took(started: Time, ended: Option<Time>) -> String {
     match ended.map(|ended| ended.seconds_since(started).max(0)) {

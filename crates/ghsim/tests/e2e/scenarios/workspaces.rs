@@ -79,3 +79,15 @@ fn a_graders_status_passes_fails_or_blocks() {
     assert_eq!(result["problems"][0]["details"][0]["text"], "wrong");
     is_blocked("expect: {grader: ./missing}", "exited with 127");
 }
+
+#[test]
+fn a_workspace_is_not_copied_into_itself() {
+    let folder = project("workspace: {from: .}\nsteps: [{run: ls -A tmp}]\nexpect: {output: ''}");
+    folder.sh("mkdir tmp; TMPDIR=$PWD/tmp ghsim test").exits(0);
+}
+
+#[test]
+fn a_pipe_is_no_file() {
+    let folder = with_files("mkfifo pipe", "{files: {content: {pipe: text}}}");
+    ends(&folder, "failed", "the workspace has no file pipe");
+}

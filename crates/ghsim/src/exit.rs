@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use ghsim_harness::Summary;
 use ghsim_process::Exit::Code;
 
 use crate::terminal;
@@ -23,6 +24,12 @@ impl Exit {
     /// Also the status of a command that returns an error.
     pub(crate) const BAD_INPUT: Self = Self(Code(2));
     pub(crate) const BLOCKED: Self = Self(Code(3));
+    /// As a shell reports Ctrl-C.
+    pub(crate) const INTERRUPTED: Self = Self(Code(130));
+
+    pub(crate) fn of(summary: &Summary) -> Self {
+        if summary.interrupted { Self::INTERRUPTED } else { Self(Code(summary.exit_status())) }
+    }
 
     /// Says why a child did not run, and gives the status that a shell would.
     pub(crate) fn after(error: ghsim_process::Error) -> Self {

@@ -30,7 +30,7 @@ pub(crate) struct WorldArgs {
     /// Refuse a call that sends an ignored key or uses something deprecated
     #[arg(long)]
     strict: bool,
-    /// Let traffic through to an outside host, such as api.example.com or *.example.com
+    /// Let traffic through to an outside host, such as api.example.com or *.example.com; may be repeated
     #[arg(long, value_name = "HOST")]
     allow_host: Vec<HostPattern>,
     /// Check GraphQL against this schema (SDL) instead of the built-in one

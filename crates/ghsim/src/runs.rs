@@ -5,24 +5,13 @@ use std::collections::BTreeSet;
 use ghsim_core::actions::Run;
 use ghsim_core::checks::{AnnotationLevel, Conclusion};
 use ghsim_core::{World, repos::Repo};
+use ghsim_harness::moved_runs;
 use ghsim_server::Call;
 
 use crate::terminal::{self, BAD, DIM, GOOD};
 
 pub(crate) fn summarize(before: &World, after: &World, calls: &[Call]) {
-    let is_new = |repo: &Repo, run: &Run| {
-        let known = before.repo(repo.id).and_then(|repo| repo.run(run.id));
-        let stage = |run: &Run| (run.attempt.number, run.progress());
-        !run.scripted && !known.is_ok_and(|known| stage(known) == stage(run))
-    };
-    let mut runs: Vec<_> = after
-        .repos
-        .all()
-        .flat_map(|repo| repo.actions.runs.values().map(move |run| (repo, run)))
-        .collect();
-    runs.retain(|(repo, run)| is_new(repo, run));
-    runs.sort_by_key(|(_, run)| run.id);
-    for (repo, run) in runs {
+    for (repo, run) in moved_runs(before, after) {
         let (style, word) = match run.progress().conclusion() {
             Some(Conclusion::Success) => (GOOD, "success"),
             Some(conclusion) => (if conclusion.passes() { DIM } else { BAD }, conclusion.into()),

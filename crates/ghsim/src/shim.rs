@@ -101,10 +101,10 @@ struct Log {
 impl Log {
     fn open(path: PathBuf, world: &Path) -> Result<Self> {
         if path.canonicalize().ok() == world.canonicalize().ok() {
-            bail!("GH_SIM_LOG names the world's file {}; name another", path.display());
+            bail!("GH_SIM_LOG names the world's file {}; name another file", path.display());
         }
         let file = File::options().create(true).read(true).append(true).open(&path);
-        let file = file.with_context(|| format!("cannot write GH_SIM_LOG, {}", path.display()))?;
+        let file = file.with_context(|| format!("cannot write {} (GH_SIM_LOG)", path.display()))?;
         Ok(Self { path, file, lines: 0 })
     }
 

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use ghsim_harness::report::picture;
 use ghsim_yaml::Diagnostic;
 
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -32,17 +34,9 @@ pub(crate) fn say_as_is(line: &str) {
     let _ = writeln!(anstream::stderr(), "{}", only_styled(line));
 }
 
-/// A user's text, with control characters as their pictures.
+/// A user's text on one line, with control characters as their pictures.
 pub(crate) fn printable(text: &str) -> String {
     text.chars().map(picture).collect()
-}
-
-fn picture(c: char) -> char {
-    match c {
-        '\0'..' ' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    }
 }
 
 /// Keeps colours, lines and tabs, so that no text moves the cursor or reaches the clipboard.
@@ -81,18 +75,30 @@ pub(crate) fn inert_json(json: &str) -> String {
     if is_in_actions() { json.replace("##[", r"##\u005b") } else { json.to_owned() }
 }
 
-pub(crate) fn warning(message: impl Display) {
-    say(format_args!("{WARN}warning:{WARN:#} {message}"));
+/// Says that a file was written, and what there is to know of it.
+pub(crate) fn wrote(file: &Path, remark: impl Display) {
+    say(format_args!("{GOOD}wrote{GOOD:#} {}{remark}", file.display()));
 }
 
-/// Prints an error with its causes, or with the lines of the file that it is about.
+pub(crate) fn warning(message: impl Display) {
+    say(format_args!("{WARN}warning:{WARN:#} {}", without_codes(&message.to_string())));
+}
+
+/// Prints an error with the lines of the file that it is about, or else as `what is wrong; the cure`.
 pub(crate) fn error(error: &anyhow::Error) {
     let of_server = error.downcast_ref().and_then(|error| match error {
         ghsim_server::Error::Input(diagnostic) => Some(diagnostic),
         _ => None,
     });
     match of_server.or_else(|| error.downcast_ref::<Diagnostic>()) {
-        Some(diagnostic) => say(diagnostic.render(true)),
-        None => say(format_args!("{BAD}error:{BAD:#} {error:#}")),
+        Some(it) if it.place().is_some() || !it.notes().is_empty() => say(it.render(true)),
+        _ => say(format_args!("{BAD}error:{BAD:#} {}", without_codes(&format!("{error:#}")))),
     }
+}
+
+/// The system has said it in words already, so `(os error 2)` adds nothing.
+fn without_codes(message: &str) -> String {
+    let mut parts = message.split(" (os error ");
+    let start = parts.next().into_iter();
+    start.chain(parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest))).collect()
 }

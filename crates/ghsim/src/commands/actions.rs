@@ -24,11 +24,11 @@ enum Command {
 
 #[derive(clap::Args)]
 struct FetchArgs {
-    /// A world file, a scenario file or a state file
+    /// A world, scenario or state file
     #[arg(default_value = "world.yaml")]
     world: PathBuf,
-    /// Fetch this too, such as an action that only a pushed workflow uses
-    #[arg(long, value_name = "OWNER/REPO@REF")]
+    /// Also fetch this action, such as one that only a pushed workflow uses; may be repeated
+    #[arg(long, value_name = "OWNER/REPO@REF", value_parser = action)]
     uses: Vec<String>,
     /// Fetch the real actions in place of the built-in ones, such as actions/checkout
     #[arg(long)]
@@ -36,6 +36,11 @@ struct FetchArgs {
     /// Move each pin to what its ref means today
     #[arg(long)]
     update: bool,
+}
+
+fn action(text: &str) -> Result<String, &'static str> {
+    let is_whole = text.split_once('@').is_some_and(|(name, _)| name.contains('/'));
+    is_whole.then(|| text.to_owned()).ok_or("write OWNER/REPO@REF, such as actions/checkout@v4")
 }
 
 pub(crate) fn run(Args { command: Command::Fetch(args) }: Args) -> Result<Exit> {
@@ -54,9 +59,9 @@ pub(crate) fn run(Args { command: Command::Fetch(args) }: Args) -> Result<Exit> 
         }
     })?;
     if pinned > 0 {
-        terminal::say(format_args!("The pins are in {}; commit that file.", lock.display()));
+        terminal::say(format_args!("the pins are in {}; commit that file", lock.display()));
     } else if failed == 0 {
-        terminal::say("This world uses no action that needs fetching.");
+        terminal::say("this world uses no action that needs fetching");
     }
     Ok(if failed == 0 { Exit::GOOD } else { Exit::FAILED })
 }

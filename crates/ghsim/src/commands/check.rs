@@ -13,10 +13,10 @@ use crate::terminal::{self, DIM};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files and folders. ghsim.yaml is looked for from the first [default: .]
+    /// Files and folders; ghsim.yaml is looked for from the first [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Run just these parts
+    /// Run only these parts
     #[arg(
         long,
         value_name = "PART",
@@ -27,19 +27,19 @@ pub(crate) struct Args {
     /// Check GraphQL against this schema, and say how the built-in one differs from it
     #[arg(long, value_name = "FILE")]
     schema: Option<PathBuf>,
-    /// Also report the GraphQL operations that this run never sent: an --out folder, or a call log
+    /// Also report the GraphQL operations that this run never sent: an --out folder or a call log; may be repeated
     #[arg(long, value_name = "RUN")]
     calls: Vec<PathBuf>,
     /// Download the actions that are not on this machine, and pin them in ghsim.lock
     #[arg(long)]
     fetch: bool,
-    /// With --fetch, move its pins to what their refs mean today
+    /// With --fetch, move each pin to what its ref means today
     #[arg(long, requires = "fetch")]
     update: bool,
-    /// What to print. Under GitHub Actions, text comes with annotations
+    /// Print in this format; under GitHub Actions, text comes with annotations
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Short for --format json
+    /// Print the findings as JSON, like --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
     /// Also write the findings as SARIF, for code scanning
@@ -67,12 +67,13 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         ghsim_check::check(&options, &|step| terminal::say(format_args!("{DIM}{step}{DIM:#}")))?;
 
     let root = env::var_os("GITHUB_WORKSPACE").map_or_else(|| ".".into(), PathBuf::from);
-    let in_actions = env::var("GITHUB_ACTIONS").is_ok_and(|value| value == "true");
     let printed = match if args.json { Format::Json } else { args.format } {
-        Format::Text if in_actions => report.annotations(&root) + &report.text(),
+        Format::Text if terminal::is_in_actions() => {
+            report.annotations(&root) + &terminal::inert(&report.text())
+        }
         Format::Text => report.text(),
-        Format::Json => format!("{:#}", report.json()),
-        Format::Sarif => format!("{:#}", report.sarif(&root)),
+        Format::Json => terminal::inert_json(&format!("{:#}", report.json())),
+        Format::Sarif => terminal::inert_json(&format!("{:#}", report.sarif(&root))),
         Format::Github => report.annotations(&root),
     };
     if !printed.is_empty() {

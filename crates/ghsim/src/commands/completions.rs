@@ -7,6 +7,7 @@ use crate::{Cli, terminal};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The shell that is to load it
     shell: Shell,
 }
 

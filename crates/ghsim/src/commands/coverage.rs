@@ -18,12 +18,12 @@ and `ghsim coverage --json` prints the whole table.
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// List the names that hold this text, such as `issues/`, `PullRequest.merge` or `pr merge`
+    /// A part of the names to list, such as `issues/`, `PullRequest.merge` or `pr merge`
     text: Option<String>,
-    /// Print each name as JSON
+    /// Print each name and whether it is served, as JSON
     #[arg(long)]
     json: bool,
-    /// Print the manual's page
+    /// Print the whole table as Markdown
     #[arg(long, conflicts_with_all = ["json", "text"])]
     markdown: bool,
 }

@@ -8,7 +8,7 @@ use ghsim_harness::{
 };
 use tempfile::TempDir;
 
-use super::running::{INTERRUPTED, raise_on_signals};
+use super::running::raise_on_signals;
 use crate::exit::Exit;
 use crate::launch;
 use crate::terminal::{self, BAD, DIM, GOOD};
@@ -34,6 +34,7 @@ enum Health {
     Good,
     /// Absent, and not asked for.
     Optional,
+    Untried,
     Missing,
     Broken,
 }
@@ -61,7 +62,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
                 row(health, name, "", &harness.how_to_install())?
             } else if of_programs == Health::Missing {
                 row(
-                    Health::Optional,
+                    Health::Untried,
                     name,
                     "",
                     "is installed, and cannot be tried without the programs above",
@@ -69,14 +70,14 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
             } else {
                 let result = probe(harness, &project, &interrupt).await?;
                 if interrupt.is_raised() {
-                    return Ok(INTERRUPTED);
+                    return Ok(Exit::INTERRUPTED);
                 }
                 show_probe(name, &result)?
             };
             worst = worst.max(health);
         }
         Ok(match worst {
-            Health::Good | Health::Optional => Exit::GOOD,
+            Health::Good | Health::Optional | Health::Untried => Exit::GOOD,
             Health::Missing => Exit::BLOCKED,
             Health::Broken => Exit::FAILED,
         })
@@ -135,6 +136,7 @@ fn row(health: Health, name: &str, version: &str, note: &str) -> Result<Health> 
     let (style, word) = match health {
         Health::Good => (GOOD, "ok"),
         Health::Optional => (DIM, "absent"),
+        Health::Untried => (DIM, "untried"),
         Health::Missing => (BAD, "missing"),
         Health::Broken => (BAD, "broken"),
     };

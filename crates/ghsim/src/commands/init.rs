@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use crate::exit::Exit;
-use crate::terminal::{self, BOLD, GOOD};
+use crate::terminal::{self, BOLD};
 
 const FILES: [(&str, &str); 2] = [
     ("world.yaml", include_str!("starter/world.yaml")),
@@ -14,7 +14,7 @@ const FILES: [(&str, &str); 2] = [
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The folder to write them to. Default: this one
+    /// The folder to write to [default: .]
     dir: Option<PathBuf>,
 }
 
@@ -25,7 +25,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         [&world, &scenario].into_iter().find(|path| path.symlink_metadata().is_ok())
     {
         bail!(
-            "{} exists, so nothing was written; name another folder: `ghsim init DIR`",
+            "{} exists, so nothing was written; name another folder, as in `ghsim init DIR`",
             taken.display()
         );
     }
@@ -36,7 +36,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         let written =
             File::create_new(&path).and_then(|mut file| file.write_all(content.as_bytes()));
         written.with_context(|| format!("cannot write {}", path.display()))?;
-        terminal::say(format_args!("{GOOD}wrote{GOOD:#} {}", path.display()));
+        terminal::wrote(&path, "");
     }
     terminal::say(format_args!(
         "\nNext:\n  {BOLD}ghsim test {}{BOLD:#}\n  {BOLD}ghsim exec {} -- gh issue list{BOLD:#}",

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use ghsim_harness::rate::{Arm, Draw, Drawn, Plan, Rating, Terms};
-use ghsim_harness::{CaseId, RUNS_FOLDER, Selection, create_run_folder};
+use ghsim_harness::{CaseId, RUNS_FOLDER, Selection, counted, create_run_folder};
 
-use super::running::{Cases, Display, INTERRUPTED, Running, load, raise_on_signals};
+use super::positive;
+use super::running::{Cases, Display, Running, load, raise_on_signals};
 use crate::exit::Exit;
 use crate::launch;
 use crate::terminal::{self, BAD, DIM, WARN};
@@ -15,22 +16,22 @@ use crate::terminal::{self, BAD, DIM, WARN};
 pub(crate) struct Args {
     #[command(flatten)]
     cases: Cases,
-    /// How often each case runs [default: 12]
-    #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
-    draws: Option<u16>,
-    /// How many draws of a case may fail [default: 1]
+    /// Run each case this many times [default: 12]
+    #[arg(long, short = 'n', value_name = "N", value_parser = draws)]
+    draws: Option<usize>,
+    /// Let this many draws of a case fail [default: 1]
     #[arg(long, value_name = "N")]
     max_failures: Option<usize>,
     /// Start no draw once the reported costs add up to this
     #[arg(long, value_name = "AMOUNT", value_parser = amount)]
     max_cost: Option<f64>,
-    /// The k of pass^k, the chance that k runs in a row all pass [default: 3]
-    #[arg(long, value_name = "K")]
+    /// Report pass^K, the chance that K runs in a row all pass [default: 3]
+    #[arg(long, value_name = "K", value_parser = positive)]
     pass_k: Option<NonZeroUsize>,
     /// Go on with the run in --out, or else with the newest one
     #[arg(long)]
     resume: bool,
-    /// Draw again in place of each infra draw
+    /// Draw again in place of each draw that was blocked, or that blamed its infrastructure
     #[arg(long)]
     redraw_infra: bool,
     /// Also draw the subject as it was at this git ref, and compare
@@ -38,6 +39,11 @@ pub(crate) struct Args {
     control: Option<String>,
     #[command(flatten)]
     running: Running,
+}
+
+fn draws(text: &str) -> Result<usize, &'static str> {
+    let number = text.parse().ok().filter(|number| (1..=10_000).contains(number));
+    number.ok_or("write a whole number from 1 to 10000")
 }
 
 fn amount(text: &str) -> Result<f64, &'static str> {
@@ -53,9 +59,14 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         String::new()
     };
     terminal::say(format_args!(
-        "{due} draws to make{billed}; they are kept in {}",
+        "{} to make{billed}; the run is kept in {}",
+        counted(due, "draw"),
         folder.display()
     ));
+
+    if rating.cannot_fail() {
+        terminal::warning("every draw may fail, so no case can; lower --max-failures");
+    }
 
     let (running, options) = (&args.running, args.running.options());
     let display = Display::new(due, true);
@@ -78,12 +89,12 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     drop(display);
     let rates = rates?;
     if rating.is_spent() {
-        terminal::warning("--max-cost was reached");
+        terminal::warning("--max-cost was reached; raise it and add --resume to go on");
     }
     running.print(&format!("\n{}", rates.screen(&folder).trim_end()));
     running.publish(&rates.summary(&folder), &rates.to_json(), &rates.markdown(&[]))?;
     Ok(match rates.are_ok() {
-        _ if options.interrupt.is_raised() => INTERRUPTED,
+        _ if options.interrupt.is_raised() => Exit::INTERRUPTED,
         true => Exit::GOOD,
         false => Exit::FAILED,
     })
@@ -102,7 +113,7 @@ fn open(args: &Args) -> Result<(Rating, PathBuf)> {
         .map(|name| load(&Selection { git_ref: Some(name), ..selection.clone() }))
         .transpose()?;
     let terms = Terms {
-        draws: args.draws.map(usize::from),
+        draws: args.draws,
         max_failures: args.max_failures,
         k: args.pass_k.map(NonZeroUsize::get),
         max_cost: args.max_cost,
@@ -131,7 +142,10 @@ fn earlier_run(args: &Args, selection: &mut Selection) -> Result<Option<PathBuf>
     match named.or(args.running.out.clone()) {
         Some(folder) if Plan::is_in(&folder) => Ok(Some(folder)),
         _ if !args.resume => Ok(None),
-        Some(folder) => bail!("--resume: {} holds no run of `ghsim rate`", folder.display()),
+        Some(folder) => bail!(
+            "cannot resume: {} holds no run of `ghsim rate`; name one with --out",
+            folder.display()
+        ),
         None => {
             let runs =
                 fs::read_dir(RUNS_FOLDER).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -139,7 +153,7 @@ fn earlier_run(args: &Args, selection: &mut Selection) -> Result<Option<PathBuf>
                 runs.filter_map(|folder| Some((Plan::read(&folder).ok()?.started, folder))).max();
             newest
                 .map(|(_, folder)| Some(folder))
-                .context("--resume: there is no run of `ghsim rate` here; name one with --out")
+                .context("cannot resume: there is no run of `ghsim rate` here; name one with --out")
         }
     }
 }

@@ -3,14 +3,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use ghsim_harness::rate::{Plan, Rates};
 use ghsim_harness::{Screen, Summary, report, write_atomically};
-use ghsim_process::Exit::Code;
 
 use crate::exit::Exit;
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Folders that `ghsim test`, `rate`, `sweep` or `mutate` wrote. Of a case that several hold, the newest result counts
+    /// Folders that `ghsim test`, `rate`, `sweep` or `mutate` wrote; of each case, the newest result counts
     #[arg(value_name = "RUN", required = true)]
     runs: Vec<PathBuf>,
     /// Print the merged summary as JSON
@@ -25,16 +24,16 @@ pub(crate) struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// A document whose lines start with requirement ids, to find those that nothing covers
+    /// Find the requirements that nothing covers, in a document whose lines start with their ids
     #[arg(long, value_name = "FILE")]
     requirements: Option<PathBuf>,
-    /// Write results, versions, durations and hashes, with no transcript: Markdown to a .md, else JSON
+    /// Also write results, versions, durations and hashes, and no transcript: as Markdown to a .md file, else as JSON
     #[arg(long, value_name = "FILE")]
     publish: Option<PathBuf>,
     /// Keep one comment on a pull request up to date with the report, through your own gh
     #[arg(long)]
     comment: bool,
-    /// The pull request for --comment [default: that of the Actions event, else of the current branch]
+    /// With --comment, use this pull request [default: that of the Actions event, else of the current branch]
     #[arg(long, value_name = "NUMBER", requires = "comment")]
     pull: Option<u64>,
 }
@@ -98,7 +97,7 @@ fn of_tests(runs: &[PathBuf], list: &str) -> Result<Forms> {
         json: summary.to_json(),
         markdown: report::markdown(&summary, &requirements),
         screen: screen.finish(),
-        exit: Exit(Code(summary.exit_status())),
+        exit: Exit::of(&summary),
         rates: None,
         summary,
     })
@@ -106,7 +105,7 @@ fn of_tests(runs: &[PathBuf], list: &str) -> Result<Forms> {
 
 fn of_rates(runs: &[PathBuf], list: &str) -> Result<Forms> {
     let rates = Rates::merge(runs.iter().map(|run| Rates::read(run)).collect::<Result<_, _>>()?)
-        .context("name a run")?;
+        .context("there is no run to report; name one")?;
     let (summary, mut trace) = (rates.summary(Path::new("")), Screen::styled());
     let requirements = report::trace(&summary, list);
     trace.trace(&requirements);

@@ -6,12 +6,15 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// The kind of file
     kind: Kind,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
+    /// A world file
     World,
+    /// A scenario file
     Scenario,
     /// A project's ghsim.yaml
     Config,

@@ -1,8 +1,8 @@
-use std::io::{IsTerminal, Read, Write};
+use std::io::{ErrorKind, IsTerminal, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use ghsim_server::{Call, Fleet, Options, Ready};
 use tempfile::NamedTempFile;
 
@@ -15,10 +15,10 @@ use crate::terminal::{self, BOLD, DIM};
 pub(crate) struct Args {
     #[command(flatten)]
     world: WorldArgs,
-    /// The port; 0 picks a free one
-    #[arg(long, default_value_t = 0, value_name = "N")]
+    /// Listen on this port; 0 picks a free one
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = super::port)]
     port: u16,
-    /// The address to listen on. Whoever reaches it with a token can run workflows on this machine
+    /// Listen on this address; whoever reaches it with a token can run workflows on this machine
     #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into(), value_name = "ADDRESS")]
     bind: IpAddr,
     /// Print one line {"url", "control_key", "env"} when ready
@@ -39,7 +39,8 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let runtime = launch::runtime()?;
     let _entered = runtime.enter();
     let interruption = launch::interruption()?;
-    let (fleet, first, ready) = Fleet::start(runtime.handle(), seed, options)?;
+    let (fleet, first, ready) =
+        Fleet::start(runtime.handle(), seed, options).map_err(with_port_cure)?;
     if !args.bind.is_loopback() {
         terminal::warning(format_args!("{} is open to other machines, without TLS", args.bind));
     }
@@ -60,6 +61,18 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     first.log_unfinished();
     records.write(&first)?;
     Ok(Exit::GOOD)
+}
+
+/// The server does not know by which flags it got its address.
+pub(super) fn with_port_cure(error: ghsim_server::Error) -> anyhow::Error {
+    match error {
+        ghsim_server::Error::Net(ghsim_net::Error::Listen { ref cause, .. })
+            if cause.kind() == ErrorKind::AddrInUse =>
+        {
+            anyhow!("{error}; name another --port, or 0 for a free one")
+        }
+        other => other.into(),
+    }
 }
 
 fn tell_findings(options: &mut Options) {

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::exit::Exit;
 use crate::{shim, terminal};
@@ -17,17 +17,16 @@ pub(crate) fn run(Args { dir }: Args) -> Result<Exit> {
     let gh = dir.join("gh");
     let is_shim = fs::read_link(&gh).is_ok_and(|to| to == program || to.ends_with("ghsim"));
     if !is_shim && gh.symlink_metadata().is_ok() {
-        bail!("{} exists and is not a shim; choose a folder of its own", gh.display());
+        bail!("{} exists and is not a shim; name another folder", gh.display());
     }
+    ensure!(!dir.is_file(), "{} is a file; name a folder", dir.display());
     link(&program, &dir).with_context(|| format!("cannot write {}", gh.display()))?;
 
     if let Err(error) = ghsim_process::gh::find_real() {
         terminal::warning(error);
     }
-    terminal::say(format_args!(
-        "Wrote {}. Put its folder first on PATH, and set GH_SIM_WORLD to a world or state file.",
-        gh.display()
-    ));
+    let next = "; put its folder first on PATH, and set GH_SIM_WORLD to a world or state file";
+    terminal::wrote(&gh, next);
     Ok(Exit::GOOD)
 }
 

@@ -1,6 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use ghsim_harness::rate::Plan;
 use ghsim_harness::{Kept, RunOptions, test_case};
 
 use super::running::{Cases, Running, load, loaded};
@@ -29,13 +30,7 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
     let summary = match &args.regrade {
         None => running.examine(&load(&selection)?, running.jobs(), options, test_case)?,
         Some(run) => {
-            let kept = Kept::read(run)?;
-            let (from, to) =
-                (run.canonicalize()?, running.out.as_ref().and_then(|out| out.canonicalize().ok()));
-            ensure!(
-                to.is_none_or(|to| to != from && to.join("summary.json") != from),
-                "--out would overwrite the run that is graded; name another folder"
-            );
+            let kept = read_kept(run, running.out.as_deref())?;
             let suite = loaded(kept.suite(&selection))?;
             running.examine(&suite, running.jobs(), options, |case, options| {
                 kept.regrade(case, options)
@@ -46,4 +41,19 @@ pub(crate) fn run(args: Args) -> Result<Exit> {
         running.show(|screen| screen.census(&summary));
     }
     running.conclude(&summary)
+}
+
+fn read_kept(run: &Path, out: Option<&Path>) -> Result<Kept> {
+    ensure!(
+        !Plan::is_in(run),
+        "{} holds the draws of `ghsim rate`; name a run of `ghsim test`",
+        run.display()
+    );
+    let (kept, run) = (Kept::read(run)?, run.canonicalize()?);
+    let folder = if run.is_dir() { Some(run.as_path()) } else { run.parent() };
+    ensure!(
+        out.and_then(|out| out.canonicalize().ok()).as_deref() != folder,
+        "--out would overwrite the run that is graded; name another folder"
+    );
+    Ok(kept)
 }

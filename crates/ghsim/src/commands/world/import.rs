@@ -11,28 +11,30 @@ use ghsim_yaml::{Node, Place};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
 
-use super::census;
+use super::show::census;
+use crate::commands::positive;
 use crate::exit::Exit;
 use crate::launch;
-use crate::terminal::{self, GOOD};
+use crate::terminal;
 
 /// How many conversations pass between two lines of progress where stderr is no terminal.
 const CONVERSATIONS_A_LINE: usize = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// The repository, by its name or URL
     #[arg(value_name = "OWNER/REPO")]
     repo: String,
-    /// The world file to write, with its git history in a folder beside it [default: REPO.yaml]
+    /// Write the world to this file, and its git history to a folder beside it [default: REPO.yaml]
     #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Only issues, pull requests and releases updated since then: 2026-01-31, or 30d for 30 days ago
+    /// Take only issues, pull requests and releases updated since then: 2026-01-31, or 30d for 30 days ago
     #[arg(long, value_name = "TIME", value_parser = past_time, allow_hyphen_values = true)]
     since: Option<Timestamp>,
-    /// Only the N issues and pull requests that were updated last, and the N newest releases
-    #[arg(long, value_name = "N")]
+    /// Take only the N issues and pull requests that were updated last, and the N newest releases
+    #[arg(long, value_name = "N", value_parser = positive)]
     limit: Option<NonZeroUsize>,
-    /// Replace people with user-1, user-2 and so on, in commits too. File contents stay as they are
+    /// Replace people with user-1, user-2 and so on, in commits too; file contents stay as they are
     #[arg(long)]
     anonymize: bool,
 }
@@ -76,11 +78,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     for part in left_out {
         terminal::warning(format_args!("left out {}", part.replace(char::is_control, " ")));
     }
-    terminal::say(format_args!(
-        "{GOOD}wrote{GOOD:#} {}: {}",
-        out.display(),
-        census(&seed.outline())
-    ));
+    terminal::wrote(&out, format_args!(": {}", census(&seed.outline())));
     Ok(Exit::GOOD)
 }
 

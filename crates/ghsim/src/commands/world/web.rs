@@ -8,6 +8,7 @@ use ghsim_server::{Options, Server};
 use ghsim_world::Seed;
 use tokio::process::Command;
 
+use crate::commands::serve::with_port_cure;
 use crate::launch;
 use crate::terminal::{self, DIM};
 
@@ -23,13 +24,13 @@ pub(super) fn show(seed: Seed, port: u16) -> Result<()> {
     let runtime = launch::runtime()?;
     let _entered = runtime.enter();
     let interruption = launch::interruption()?;
-    let server = Server::start(runtime.handle(), seed, options)?;
+    let server = Server::start(runtime.handle(), seed, options).map_err(with_port_cure)?;
     let link = ghsim_pages::link(&server.url(), server.control_key());
     terminal::data(&link)?;
     terminal::say(format_args!("{DIM}The pages are up until Ctrl-C.{DIM:#}"));
     runtime.spawn(async move {
         if browse(&link).await.is_none() {
-            terminal::say("No browser could be started. Open the link yourself, or set BROWSER.");
+            terminal::warning("cannot start a browser; open the link yourself, or set BROWSER");
         }
     });
     runtime.block_on(interruption);

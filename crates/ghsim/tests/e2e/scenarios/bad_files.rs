@@ -53,6 +53,24 @@ fn a_command_line_that_selects_nothing_is_an_error() {
 }
 
 #[test]
+fn a_common_slip_is_told_with_its_cure() {
+    let folder = project("expect: {effects: []}");
+    folder.write("world.yaml", "repos: {acme/app: {}}");
+    for (arguments, status, said) in [
+        ("exec gh issue list", 2, "the command goes after '--'"),
+        ("exec --as bob -- true", 2, "`bob`; the only choice is `octocat`\n"),
+        ("exec --log no/log -- true", 2, "cannot write no/log: No such file or directory\n"),
+        ("test world.yaml", 2, "this is a world, not a scenario"),
+        ("test --jobs 0", 2, "write a whole number from 1"),
+        ("test --out world.yaml", 2, "world.yaml is a file, not a folder"),
+        ("test --harness claude", 0, "no case has an `agent` step"),
+        ("rate --draws 1", 0, "every draw may fail"),
+    ] {
+        folder.sh(&format!("ghsim {arguments}")).exits(status).says(said);
+    }
+}
+
+#[test]
 fn a_scenario_loads_as_people_save_it() {
     passes(
         "\u{feff}x-note: &text 1.10\r\nsteps:\r\n  - run: echo 1.10\r\nexpect:\r\n  output: *text\r\n",

@@ -6,7 +6,9 @@ use ghsim_harness::{
     AgentOptions, CaseResult, Config, Harness, Interrupt, RunOptions, Screen, Selection, Suite,
     Verdict, run_case, versions,
 };
+use ghsim_process::Isolation;
 use tempfile::TempDir;
+use tokio::runtime::Handle;
 
 use super::running::raise_on_signals;
 use crate::exit::Exit;
@@ -14,10 +16,11 @@ use crate::launch;
 use crate::terminal::{self, BAD, DIM, GOOD};
 
 /// Each program with its use, and whether ghsim is crippled without it.
-const PROGRAMS: [(&str, &str, bool); 5] = [
+const PROGRAMS: [(&str, &str, bool); 6] = [
     ("bash", "runs the steps of scenarios and workflows", true),
     ("git", "serves clones and pushes", true),
     ("gh", "is needed by agents and `gh` steps: https://cli.github.com", true),
+    ("curl", "is used by the scenario that `ghsim init` writes", false),
     ("node", "runs JavaScript actions", false),
     ("python3", "runs steps with `shell: python`", false),
 ];
@@ -94,6 +97,10 @@ async fn show_programs() -> Result<Health> {
             None => row(absent, name, "", purpose)?,
         });
     }
+    match Isolation::new(&Handle::current()) {
+        Ok(_) => row(Health::Good, "isolate", "", "network namespaces work")?,
+        Err(why) => row(Health::Optional, "isolate", "", &why.to_string())?,
+    };
     Ok(worst)
 }
 

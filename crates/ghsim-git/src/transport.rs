@@ -9,6 +9,7 @@
 mod advertise;
 mod backend;
 mod fetch;
+mod pack_size;
 mod packet;
 mod push;
 mod unpack;

@@ -5,13 +5,14 @@ use git2::Odb;
 use super::{
     Backend, Command, Push, Result,
     backend::{ALTERNATES, Bare},
+    pack_size::unfolds_past,
 };
 use crate::{Error, Kind, Objects, Oid, gather::read_object};
 
 /// A pack's header when no object follows, as when a new ref names a known commit.
 const EMPTY_PACK: &[u8] = b"PACK\0\0\0\x02\0\0\0\0";
 /// What a pack may unfold to, since all objects are kept in memory.
-const MAX_UNPACKED: usize = 1 << 30;
+const MAX_UNPACKED: u64 = 1 << 30;
 
 impl Backend {
     /// Takes from the push's pack the objects that its commands need and `known` lacks, for the
@@ -27,6 +28,13 @@ impl Backend {
             return Ok(new);
         }
 
+        if unfolds_past(push.pack, MAX_UNPACKED) {
+            let most = MAX_UNPACKED >> 30;
+            push.say(&format!("error: ghsim takes at most {most} GiB of objects in one push"));
+            updates.iter().for_each(|update| push.refuse(&update.name, "pack too large"));
+            return Ok(new);
+        }
+
         let has_objects = !push.pack.starts_with(EMPTY_PACK);
         let quarantine = has_objects.then(|| self.view(known)).transpose()?;
         let pack = Odb::new()?;
@@ -37,12 +45,6 @@ impl Backend {
             // What follows must see the pack alone, and not what other `Objects` left in the cache.
             fs::remove_file(quarantine.path(ALTERNATES))?;
             pack.add_disk_alternate(&quarantine.path("objects").to_string_lossy())?;
-            if unpacked_size(&pack)? > MAX_UNPACKED {
-                let most = MAX_UNPACKED >> 30;
-                push.say(&format!("error: ghsim takes at most {most} GiB of objects in one push"));
-                updates.iter().for_each(|update| push.refuse(&update.name, "pack too large"));
-                return Ok(new);
-            }
         }
 
         for Command { name, new: tip, .. } in updates {
@@ -86,13 +88,4 @@ fn index(quarantine: &Bare, push: &mut Push<'_>) -> Result<bool> {
         }
     }
     Ok(output.status.success())
-}
-
-fn unpacked_size(pack: &Odb<'_>) -> Result<usize> {
-    let mut size = 0usize;
-    pack.foreach(|oid| {
-        size = size.saturating_add(pack.read_header(*oid).map_or(0, |(size, _)| size));
-        true
-    })?;
-    Ok(size)
 }

@@ -16,8 +16,12 @@ fn hub() -> Hub {
 
 /// The App, with a JWT whose times are these many seconds from now.
 pub(crate) fn as_app(hub: &Hub, issued: i64, expires: i64) -> Client {
+    hub.bearer(&jwt(&hub.get("/apps/helper").ok()["id"], issued, expires))
+}
+
+pub(crate) fn jwt(app: &Value, issued: i64, expires: i64) -> String {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() as i64;
-    let claims = json!({"iss": hub.get("/apps/helper").ok()["id"], "iat": now + issued, "exp": now + expires});
+    let claims = json!({"iss": app, "iat": now + issued, "exp": now + expires});
     let signed = [json!({"alg": "RS256"}), claims]
         .map(|part| BASE64_URL_SAFE_NO_PAD.encode(part.to_string()))
         .join(".");
@@ -28,7 +32,7 @@ pub(crate) fn as_app(hub: &Hub, issued: i64, expires: i64) -> Client {
     let key = signature::RsaKeyPair::from_pkcs8(&der).unwrap();
     key.sign(&signature::RSA_PKCS1_SHA256, &SystemRandom::new(), signed.as_bytes(), &mut signature)
         .unwrap();
-    hub.bearer(&format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(signature)))
+    format!("{signed}.{}", BASE64_URL_SAFE_NO_PAD.encode(signature))
 }
 
 fn mint(hub: &Hub, body: Value) -> crate::support::Answer {

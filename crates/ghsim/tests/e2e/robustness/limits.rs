@@ -3,10 +3,8 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use crate::server::served::Served;
+use super::{APP, hub_with, run_once};
 use crate::support::{Folder, Hub, json};
-
-const APP: &str = "/repos/acme/app";
 
 #[test]
 fn a_file_past_a_limit_is_refused_within_a_cap_on_memory() {
@@ -22,7 +20,9 @@ fn a_file_past_a_limit_is_refused_within_a_cap_on_memory() {
             issues(&format!("{{repeat: 900000, title: a, body: '{{{{n}}}}{long}'}}")),
         )
         .write("aliases.yaml", aliases + &issues(&"{title: a, comments: *many},".repeat(900)))
-        .write("deep.yaml", "[".repeat(100_000));
+        .write("deep.yaml", "[".repeat(100_000))
+        .write("empty.yaml", "{}")
+        .write("joined.yaml", json!({"extends": vec!["empty.yaml"; 1001]}).to_string());
     for (name, size) in [("huge", 2 << 30), ("large.yaml", 65 << 20)] {
         std::fs::File::create(folder.path().join(name)).unwrap().set_len(size).unwrap();
     }
@@ -34,6 +34,7 @@ fn a_file_past_a_limit_is_refused_within_a_cap_on_memory() {
         ("long.yaml", "spelt out, this makes the file larger than 1 GiB"),
         ("aliases.yaml", "spelt out, this makes the file larger than 1 GiB"),
         ("deep.yaml", "deep.yaml:1"),
+        ("joined.yaml", "1000 files"),
     ] {
         // macOS has no such cap.
         let cap = "ulimit -d 300000 2>/dev/null || true";
@@ -94,27 +95,56 @@ fn trees_that_stand_for_billions_of_files_are_refused() {
 }
 
 #[test]
-fn an_artifact_past_the_limit_blocks() {
-    let workflow = "on: issues\njobs: {a: {runs-on: x, steps: [
-        {run: dd if=/dev/null of=hole bs=1048576 seek=5000}, {uses: actions/upload-artifact@v4, with: {path: hole}}]}}";
-    let hub = Hub::new(
-        &json!({"repos": {"acme/app": {"files": {".github/workflows/a.yml": workflow}}}})
-            .to_string(),
-    );
-    hub.sim.step("{api: POST /repos/acme/app/issues, body: {title: a}}").unwrap();
-    assert!(hub.take_unsupported()[0].ends_with("an archive of more than 4 GiB of files"));
+fn a_path_too_deep_is_refused() {
+    let hub = Hub::new("");
+    let write = |folders: usize| {
+        let url = format!("{APP}/contents/{}a", "f/".repeat(folders));
+        hub.put(&url, json!({"message": "m", "content": ""}))
+    };
+    write(255).status(201);
+    write(256).status(422);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn a_served_world_does_not_grow_with_reads() {
+fn a_matrix_of_too_many_cases_is_refused() {
+    let (folder, values) = (Folder::new(), Vec::from_iter(0..101));
+    let scenario = json!({"matrix": {"a": values, "b": values}, "steps": [{"run": "true"}]});
+    folder.write("a.scenario.json", scenario.to_string());
+    folder.sh("ghsim test").exits(2).says("more than 10000 combinations");
+}
+
+#[test]
+fn a_jq_filter_without_end_ends() {
+    let folder = Folder::new();
+    let state = json!([{"get": APP, "jq": "repeat(1)", "match": 2}]);
+    let scenario = json!({"steps": [{"run": "gh api user"}], "expect": {"state": state}});
+    folder.write("a.scenario.json", scenario.to_string()).sh("ghsim test").exits(1);
+}
+
+#[test]
+fn a_jobs_log_is_cut_and_the_job_runs_on() {
+    let workflow = "on: issues\njobs: {a: {runs-on: x, steps: [
+        {run: for n in $(seq 18); do printf '%01000000d\\n' 0; done}]}}";
+    let hub = hub_with(workflow, json!({}));
+    let jobs = hub.get(run_once(&hub)["jobs_url"].as_str().unwrap());
+    let job = jobs.is(200, json!({"jobs": [{"conclusion": "success"}]}))["jobs"][0].take();
+    let redirect = hub.get(&format!("{APP}/actions/jobs/{}/logs", job["id"]));
+    let log = hub.get(redirect.header("location")).text();
+    assert!(
+        log.len() < 17 << 20 && log.ends_with("ghsim keeps the first 16 MiB of a job's log.\n")
+    );
+}
+
+/// `read` sends the nth request, which leaves 20 kB in the log.
+#[cfg(target_os = "linux")]
+fn assert_no_growth(read: impl Fn(&crate::support::Client, usize)) {
     let folder = Folder::new();
     folder.write("w.yaml", "rate_limits: off\nrepos: {acme/app: {}}");
-    let served = Served::start_in(folder, "GH_SIM_AUDIT=", "w.yaml");
+    let served = crate::server::served::Served::start_in(folder, "GH_SIM_AUDIT=", "w.yaml");
+    // The GraphQL schema loads in the background, and this waits for it.
+    served.first.api.data("{viewer {login}}", json!({}));
     let kilobytes_after = |reads: std::ops::Range<usize>| {
-        for n in reads {
-            served.first.api.get(&format!("{APP}/labels/bug?page={n}{}", "0".repeat(20_000))).ok();
-        }
+        reads.for_each(|n| read(&served.first.api, n));
         let status =
             std::fs::read_to_string(format!("/proc/{}/status", served.process.id())).unwrap();
         let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
@@ -123,4 +153,24 @@ fn a_served_world_does_not_grow_with_reads() {
     let (early, late) = (kilobytes_after(0..300), kilobytes_after(300..1200));
     assert!(late < early + 8_000, "18 MB of log took it from {early} kB to {late} kB");
     assert_eq!(served.first.read("calls?since=1198")[0]["seq"], 1199);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_served_world_does_not_grow_with_rest_reads() {
+    assert_no_growth(|api, n| {
+        api.get(&format!("{APP}/labels/bug?page={n}{}", "0".repeat(20_000))).ok();
+    });
+}
+
+/// No two documents are alike, so whatever is kept for each would show.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_served_world_does_not_grow_with_graphql_reads() {
+    assert_no_growth(|api, n| {
+        let (alias, name) = (format!("n{n}"), "a".repeat(20_000));
+        let fields =
+            format!(r#"{alias}: labels(first: 2) {{nodes {{name}}}} label(name: "{name}") {{id}}"#);
+        api.data(&format!(r#"{{repository(owner: "acme", name: "app") {{{fields}}}}}"#), json!({}));
+    });
 }

@@ -1,10 +1,10 @@
 use std::collections::BTreeSet;
 use std::sync::Barrier;
 
+use super::APP;
 use crate::support::{Hub, Value, json};
 
 const WRITERS: usize = 64;
-const APP: &str = "/repos/acme/app";
 
 /// What each writer gave, after all began at once.
 fn at_once<T: Send>(writers: usize, write: impl Fn(usize) -> T + Sync) -> Vec<T> {

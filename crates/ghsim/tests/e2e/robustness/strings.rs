@@ -1,12 +1,7 @@
 //! Names and texts stay data: no path leaves its folder, and no event's text reaches a shell.
 
-use crate::support::{Folder, Hub, Value, json};
-
-fn hub_with(workflow: &str, more: Value) -> Hub {
-    let mut repo = json!({"files": {".github/workflows/main.yml": workflow}});
-    repo.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    Hub::new(&json!({"repos": {"acme/app": repo}}).to_string())
-}
+use super::{hub_with, run_once};
+use crate::support::{Folder, Hub, json};
 
 #[test]
 fn a_world_with_a_path_that_leads_out_is_refused() {
@@ -72,8 +67,7 @@ fn the_names_of_jobs_and_artifacts_lead_out_of_no_folder() {
         {uses: actions/download-artifact@v4, with: {path: deep/er}, continue-on-error: true},
         {run: test ! -e deep/file}]}}";
     let hub = hub_with(workflow, json!({}));
-    hub.sim.step("{api: POST /repos/acme/app/issues, body: {title: a}}").unwrap();
-    let run = hub.get("/repos/acme/app/actions/runs").ok()["workflow_runs"][0].take();
+    let run = run_once(&hub);
     assert_eq!(run["conclusion"], "success");
     let script = format!("gh api {} >logs.zip; python -m zipfile -l logs.zip", run["logs_url"]);
     let listed = hub.sh(&script).ok();
@@ -95,7 +89,7 @@ fn an_archives_names_and_links_lead_out_of_no_folder() {
         outside.display()
     );
     let hub = hub_with(&workflow, json!({}));
-    hub.sim.step("{api: POST /repos/acme/app/issues, body: {title: a}}").unwrap();
+    run_once(&hub);
     hub.get("/repos/acme/app/actions/caches").is(200, json!({"total_count": 1}));
     assert!(!outside.join("planted").exists());
 }

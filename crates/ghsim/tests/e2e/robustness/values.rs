@@ -45,11 +45,21 @@ pub(super) struct Values {
     pub known: BTreeMap<String, Vec<Value>>,
     /// The chance that a value is odd.
     pub oddness: f32,
+    /// The chance that an optional key is there.
+    pub fullness: f32,
 }
 
 impl Values {
     pub(super) fn is_odd(&mut self) -> bool {
         self.random.f32() < self.oddness
+    }
+
+    fn takes_option(&mut self) -> bool {
+        self.random.f32() < self.fullness
+    }
+
+    fn length(&mut self) -> usize {
+        if self.is_odd() { *self.pick(&[0, 2, 3]) } else { 1 }
     }
 
     pub(super) fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
@@ -114,9 +124,7 @@ impl Values {
             "string" => self.text(key).into(),
             "integer" | "number" => self.number(key),
             "boolean" => self.random.bool().into(),
-            "array" => {
-                (0..*self.pick(&[0, 1, 1, 2])).map(|_| self.of(key, &schema["items"])).collect()
-            }
+            "array" => (0..self.length()).map(|_| self.of(key, &schema["items"])).collect(),
             _ => self.object(schema),
         }
     }
@@ -127,12 +135,58 @@ impl Values {
             object.extend(self.of("", part).as_object().cloned().unwrap_or_default());
         }
         let required = schema["required"].as_array().cloned().unwrap_or_default();
-        let fullness = self.random.f32().powi(2);
         for (key, schema) in schema["properties"].as_object().into_iter().flatten() {
-            if required.contains(&json!(key)) || self.random.f32() < fullness {
+            if required.contains(&json!(key)) || self.takes_option() {
                 object.insert(key.clone(), self.of(key, schema));
             }
         }
         object.into()
+    }
+
+    /// A value of a GraphQL type as introspection describes it. A key `id` names what `key` does.
+    pub(super) fn input(&mut self, key: &str, ty: &Value, types: &HashMap<&str, &Value>) -> Value {
+        match (ty["kind"].as_str().unwrap(), ty["name"].as_str().unwrap_or_default()) {
+            ("NON_NULL", _) => self.input(key, &ty["ofType"], types),
+            ("LIST", _) => {
+                (0..self.length()).map(|_| self.input(key, &ty["ofType"], types)).collect()
+            }
+            ("ENUM", name) => {
+                self.pick(types[name]["enumValues"].as_array().unwrap())["name"].clone()
+            }
+            ("INPUT_OBJECT", name) => {
+                let mut object = serde_json::Map::new();
+                for field in types[name]["inputFields"].as_array().unwrap() {
+                    let (name, ty) = (field["name"].as_str().unwrap(), &field["type"]);
+                    if ty["kind"] == "NON_NULL" || self.takes_option() {
+                        let key = if name == "id" { format!("{key}Id") } else { name.into() };
+                        object.insert(name.into(), self.input(&key, ty, types));
+                    }
+                }
+                object.into()
+            }
+            (_, "Boolean") => self.random.bool().into(),
+            (_, "Int" | "Float") => self.number(key),
+            (_, "DateTime" | "GitTimestamp") => self.text("time").into(),
+            (_, "ID") if self.is_odd() => self.text("id").into(),
+            _ => self.text(key).into(),
+        }
+    }
+
+    /// `sound` with the keys that only `other` has, and with a few values that are `other`'s or odd.
+    pub(super) fn blend(&mut self, sound: &Value, other: &Value) -> Value {
+        match sound {
+            Value::Object(sound) => {
+                let mut blend = other.as_object().cloned().unwrap_or_default();
+                for (key, value) in sound {
+                    blend.insert(key.clone(), self.blend(value, &other[key]));
+                }
+                blend.into()
+            }
+            _ if !other.is_null() && self.is_odd() => other.clone(),
+            Value::Array(items) => items.iter().map(|item| self.blend(item, &other[0])).collect(),
+            Value::String(_) if self.is_odd() => self.odd_text().into(),
+            Value::Number(_) if self.is_odd() => json!(self.pick(&ODD_NUMBERS)),
+            _ => sound.clone(),
+        }
     }
 }

@@ -7,18 +7,25 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 /// An npm package in the `@octokit` scope.
-pub(super) struct Package {
-    pub(super) name: &'static str,
-    pub(super) version: &'static str,
-    pub(super) licence: &'static str,
+#[derive(Clone, Copy)]
+pub(super) struct Package<'a> {
+    pub(super) name: &'a str,
+    pub(super) version: &'a str,
+    pub(super) licence: &'a str,
 }
 
-impl Package {
+impl Package<'_> {
+    pub(super) fn newest_version(&self) -> Result<String> {
+        let name = format!("@octokit/{}", self.name);
+        Ok(run(Path::new("."), "npm", &["view", &name, "version"])?.trim().into())
+    }
+
     pub(super) fn download(&self, into: &Path) -> Result<()> {
         let stem = self.stem();
         fs::create_dir(into.join(&stem))?;
         run(into, "npm", &["pack", "--loglevel=error", &self.to_string()])?;
-        run(into, "tar", &["-xzf", &format!("{stem}.tgz"), "-C", &stem, "--strip-components=1"])
+        run(into, "tar", &["-xzf", &format!("{stem}.tgz"), "-C", &stem, "--strip-components=1"])?;
+        Ok(())
     }
 
     pub(super) fn read(&self, from: &Path, file: &str) -> Result<String> {
@@ -33,19 +40,20 @@ impl Package {
     }
 }
 
-impl fmt::Display for Package {
+impl fmt::Display for Package<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "@octokit/{}@{}", self.name, self.version)
     }
 }
 
-fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
-    let status = Command::new(program)
+/// Gives what the program printed.
+fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<String> {
+    let output = Command::new(program)
         .args(arguments)
         .current_dir(folder)
-        .stdout(Stdio::null())
-        .status()
+        .stderr(Stdio::inherit())
+        .output()
         .with_context(|| format!("cannot run {program}: install it, or use --from"))?;
-    ensure!(status.success(), "`{program} {}` failed", arguments.join(" "));
-    Ok(())
+    ensure!(output.status.success(), "`{program} {}` failed", arguments.join(" "));
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -94,7 +94,7 @@ out = file.getvalue()"
     let workflow = format!(
         "on: issues\njobs: {{a: {{runs-on: x, steps: [
         {{id: past, run: 'echo id=$(gh api repos/acme/app/actions/artifacts --jq .artifacts[0].workflow_run.id) >$GITHUB_OUTPUT', env: {{GH_TOKEN: '${{{{ github.token }}}}'}}}},
-        {{uses: actions/download-artifact@v4, with: {{path: {}, run-id: '${{{{ steps.past.outputs.id }}}}', github-token: '${{{{ github.token }}}}'}}}}]}}}}
+        {{uses: actions/download-artifact@v4, with: {{name: dist, path: {}, run-id: '${{{{ steps.past.outputs.id }}}}', github-token: '${{{{ github.token }}}}'}}}}]}}}}
 permissions: {{actions: read}}",
         json!(folder.path().join("in"))
     );

@@ -129,7 +129,7 @@ fn a_jobs_log_is_cut_and_the_job_runs_on() {
     let jobs = hub.get(run_once(&hub)["jobs_url"].as_str().unwrap());
     let job = jobs.is(200, json!({"jobs": [{"conclusion": "success"}]}))["jobs"][0].take();
     let redirect = hub.get(&format!("{APP}/actions/jobs/{}/logs", job["id"]));
-    let log = hub.get(redirect.header("location")).text();
+    let log = hub.anonymous().get(redirect.header("location")).status(200).text();
     assert!(
         log.len() < 17 << 20 && log.ends_with("ghsim keeps the first 16 MiB of a job's log.\n")
     );

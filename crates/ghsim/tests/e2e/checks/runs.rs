@@ -187,7 +187,7 @@ fn a_run_that_cannot_be_is_a_bad_file() {
         ("{workflow: Deploy}", "not the name of a workflow's file"),
         ("{branch: nope}", "no branch or tag `nope`"),
         ("{pull: 9}", "no pull request 9"),
-        ("{sha: abc}", "no commit `abc`"),
+        ("{sha: abc}", "no branch, tag or commit `abc`"),
         ("{conclusion: failure, jobs: {a: success}}", "takes its conclusion from them"),
         ("{jobs: {a: {state: success}}}", "not a `state`"),
     ] {

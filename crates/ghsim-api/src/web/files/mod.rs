@@ -6,14 +6,14 @@ mod services;
 mod signing;
 mod uploads;
 
-use ghsim_core::{Error, Id, Number, Result, Tx, World};
+use ghsim_core::{Error, ErrorKind, Id, Number, Result, Tx, World};
 use http::{Method, StatusCode};
 
 pub use self::services::service_env;
 use self::signing::Access;
 pub(super) use self::signing::{is_signed, sign};
 use crate::{
-    Request, Response, Site,
+    Finding, Request, Response, Site,
     api::Visit,
     exchange::{response, set_header},
     site::escaped,
@@ -54,11 +54,17 @@ pub(crate) fn answer(mut tx: Tx, visit: Visit<'_>) -> Option<Tx> {
         Access::Write => uploads::put(&mut tx, path, request),
     };
     let is_kept = served.is_ok() && access == Access::Write;
-    visit.answer.response = served.unwrap_or_else(|error| match error.kind {
-        ghsim_core::ErrorKind::NotFound => {
-            refusal(StatusCode::NOT_FOUND, "BlobNotFound", "The specified blob does not exist.")
+    visit.answer.response = served.unwrap_or_else(|error| {
+        visit.answer.findings.extend(Finding::of_refusal(&error, access.op(), false, ""));
+        match error.kind {
+            ErrorKind::NotFound => {
+                refusal(StatusCode::NOT_FOUND, "BlobNotFound", "The specified blob does not exist.")
+            }
+            ErrorKind::Unsupported => {
+                refusal(StatusCode::NOT_IMPLEMENTED, "NotImplemented", &error.message)
+            }
+            _ => refusal(StatusCode::BAD_REQUEST, "InvalidInput", &error.message),
         }
-        _ => refusal(StatusCode::BAD_REQUEST, "InvalidInput", &error.message),
     });
     is_kept.then_some(tx)
 }

@@ -56,7 +56,7 @@ fn a_report_has_the_grid_and_each_cases_problems_and_timeline() {
     let page = folder.read("report.html");
     assert_in_order(
         &page,
-        &["the folder of evidence is gone", "There is no timeline: out/a-report"],
+        &["the folder of evidence is gone", "There is no timeline: cannot read out/a-report"],
     );
     folder.sh("ghsim report out --html out").exits(2).says("cannot write out");
 }

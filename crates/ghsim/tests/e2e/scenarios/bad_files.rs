@@ -58,15 +58,16 @@ fn a_common_slip_is_told_with_its_cure() {
     folder.write("world.yaml", "repos: {acme/app: {}}");
     for (arguments, status, said) in [
         ("exec gh issue list", 2, "the command goes after '--'"),
-        ("exec --as bob -- true", 2, "`bob`; the only choice is `octocat`\n"),
-        ("exec --log no/log -- true", 2, "cannot write no/log: No such file or directory\n"),
+        ("exec --as bob -- true", 2, "`bob`; the only choice is `octocat`"),
+        ("exec --log no/log -- true", 2, "cannot write no/log: No such file or directory"),
         ("test world.yaml", 2, "this is a world, not a scenario"),
         ("test --jobs 0", 2, "write a whole number from 1"),
         ("test --out world.yaml", 2, "world.yaml is a file, not a folder"),
         ("test --harness claude", 0, "no case has an `agent` step"),
         ("rate --draws 1", 0, "every draw may fail"),
     ] {
-        folder.sh(&format!("ghsim {arguments}")).exits(status).says(said);
+        let ran = folder.sh(&format!("ghsim {arguments}")).exits(status).says(said);
+        assert!(!ran.stderr.contains("os error"), "{}", ran.stderr);
     }
 }
 

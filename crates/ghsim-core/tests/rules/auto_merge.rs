@@ -2,6 +2,7 @@
 
 use ghsim_core::{
     Result,
+    identity::OrgRole,
     pulls::{
         MergeMethod::{self, Merge, Squash},
         MergeRequest,
@@ -75,6 +76,22 @@ fn it_merges_the_newest_head_once_the_last_rule_is_met_even_for_an_admin() {
 }
 
 #[test]
+fn it_never_merges_a_head_that_a_push_has_just_replaced() {
+    let mut hub = Hub::with(&format!(
+        "{ALLOWED}, {}, branches: {{next: main}}, ci: {{lint: [success]}}, pulls: [
+           {{title: Backport, author: author, head: fix, base: next}},
+           {{title: Fix, author: author, head: fix, auto_merge: merge,
+             reviews: [{{author: outsider, state: approved}}]}}]",
+        classic("approvals: 1")
+    ));
+    // Now the approval counts. The first news after that is the other pull request's check.
+    let (org, reviewer) = (hub.id("acme"), hub.id("outsider"));
+    hub.act("owner", |tx, _| tx.add_member(org, reviewer, OrgRole::Admin)).unwrap();
+    let head = hub.write("author", "fix", "a.txt", "a").unwrap();
+    assert_eq!(hub.commit(hub.tip("main")).parents.last(), Some(&head));
+}
+
+#[test]
 fn it_ends_when_it_is_disabled_or_cannot_be_completed() {
     let mut waiting = waiting_for("approvals: 1, required_linear_history: true", "");
     enable(&mut waiting, "admin", Merge).unwrap();
@@ -100,7 +117,7 @@ fn enabling_it_again_is_news_only_if_something_differs() {
     {
         let mut tx = hub.turn(who);
         tx.enable_auto_merge(hub.repo, 1, by(method)).unwrap();
-        assert_eq!(tx.commit().1.len(), events, "{method:?} by {who}");
+        assert_eq!(tx.events().len(), events, "{method:?} by {who}");
     }
 }
 

@@ -113,6 +113,25 @@ fn a_minted_token_lasts_for_an_hour_of_real_or_skipped_time() {
 }
 
 #[test]
+fn a_minted_token_is_not_among_those_of_the_world_file() {
+    let hub = Hub::load(
+        "
+users: [ann]
+repos: {acme/app: {}}
+apps: {helper: {installed: [acme]}}
+tokens: {brief: {expires: +1d}, helper-installation: {app: helper}}
+",
+    );
+    let mut tx = with_jwt(&hub, "helper");
+    let mut of_a_job = mint(&hub, &mut tx, Narrowing::default()).unwrap();
+    (of_a_job.origin.run, of_a_job.expires) = (Some(1), None);
+    tx.world.identities.tokens.insert("ghs_job".into(), of_a_job);
+    let mut names: Vec<_> = tx.world.declared_tokens().map(|(_, token)| &*token.name).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["ann", "brief", "helper-installation"]);
+}
+
+#[test]
 fn what_follows_from_a_call_still_names_its_token() {
     let hub = installed();
     let origin = hub.turn("ann").in_consequence(hub.id("ann"), |tx| Ok(tx.actor.origin.clone()));

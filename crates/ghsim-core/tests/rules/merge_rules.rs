@@ -178,6 +178,40 @@ fn a_check_is_required_by_its_name_and_perhaps_its_app() {
 }
 
 #[test]
+fn a_status_is_required_by_its_context_in_any_case_and_perhaps_its_app() {
+    let keys = classic("checks: [Lint, {name: test, app: bot}]");
+    let hub = Hub::with_pull(&keys, "statuses: {lint: success, test: success, build: success}");
+    let statuses = hub.app().statuses_on(hub.tip("patch-1")).iter();
+    let required = statuses.filter(|status| hub.app().requires_status("main", status));
+    assert_eq!(required.map(|status| &*status.context).collect::<Vec<_>>(), ["lint"]);
+}
+
+#[test]
+fn a_commit_has_a_rollup_once_a_check_or_a_status_has_reported() {
+    for (results, is_empty) in
+        [("", true), ("checks: {a: queued}", false), ("statuses: {a: pending}", false)]
+    {
+        let hub = Hub::with_pull("", results);
+        assert_eq!(hub.app().rollup(hub.tip("patch-1")).is_empty(), is_empty, "{results}");
+    }
+}
+
+#[test]
+fn a_pattern_holds_the_commits_that_the_base_would_gain() {
+    let rule = "{type: commit_message_pattern, parameters: {operator: starts_with, pattern: Fix}}";
+    let refusal = violation("Commit message must start with a matching pattern: Fix");
+    for (last, wanted) in [("Fix more", [&*refusal, OK, OK]), ("Oops", [&*refusal, OK, &*refusal])]
+    {
+        let commits = format!(
+            "commits: [{{message: Fix, files: {{a: a}}}}, {{message: {last}, files: {{b: b}}}}]"
+        );
+        let hub = Hub::with_pull(&ruleset(rule), &commits);
+        let found = [Merge, Squash, Rebase].map(|method| hub.try_merge("writer", by(method)));
+        assert_eq!(found, wanted, "{last}");
+    }
+}
+
+#[test]
 fn strict_checks_count_only_on_a_head_that_is_up_to_date() {
     let lint =
         "{type: required_status_checks, parameters: {required_status_checks: [{context: lint}]}}";

@@ -14,7 +14,7 @@ fn spec(keys: &str) -> RulesetSpec {
 }
 
 fn effects(tx: &Tx) -> Vec<String> {
-    tx.clone().commit().1.iter().map(|event| event.effect().event).collect()
+    tx.events().iter().map(|event| event.effect().event).collect()
 }
 
 #[test]
@@ -112,6 +112,31 @@ fn only_an_admin_whose_token_may_administer_reads_or_changes_protection() {
         assert_eq!(found, [may; 5], "{who}");
         assert_eq!(tx.world.repo(hub.repo).unwrap().is_protected("main"), !may, "{who}");
     }
+}
+
+#[test]
+fn only_those_who_may_change_a_ruleset_see_who_may_bypass_it() {
+    let hub = Hub::load(
+        "
+users: [owner, admin, writer]
+orgs: {acme: {members: {owner: admin}, rulesets: [{name: inherited}]}}
+repos: {acme/app: {collaborators: {admin: admin, writer: write}, rulesets: [{name: own}]}}
+",
+    );
+    let rows: [(&str, &[&str]); 3] =
+        [("owner", &["inherited", "own"]), ("admin", &["own"]), ("writer", &[])];
+    for (who, wanted) in rows {
+        let mut rulesets = hub.app().rulesets_on("refs/heads/main");
+        rulesets.retain(|ruleset| hub.turn(who).sees_bypass_actors(hub.app(), ruleset));
+        let mut found: Vec<_> = rulesets.iter().map(|ruleset| &*ruleset.spec.name).collect();
+        found.sort_unstable();
+        assert_eq!(found, wanted, "{who}");
+    }
+}
+
+#[test]
+fn required_reviews_without_a_number_mean_one_approval() {
+    assert_eq!(ReviewProtection::of_one_approval().rule.required_approving_review_count, 1);
 }
 
 #[test]

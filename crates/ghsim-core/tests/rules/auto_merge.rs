@@ -2,6 +2,7 @@
 
 use ghsim_core::{
     Result,
+    checks::{NewStatus, StatusState},
     identity::OrgRole,
     pulls::{
         MergeMethod::{self, Merge, Squash},
@@ -73,6 +74,19 @@ fn it_merges_the_newest_head_once_the_last_rule_is_met_even_for_an_admin() {
     hub.approve("maintainer");
     let merge = hub.commit(hub.pull().merged.unwrap());
     assert_eq!((&*merge.author.name, merge.parents[1]), ("admin", head));
+}
+
+#[test]
+fn it_merges_when_a_required_check_passes() {
+    let mut hub = waiting_for("checks: [test]", "");
+    enable(&mut hub, "writer", Merge).unwrap();
+    let head = hub.tip("patch-1");
+    for (state, is_merged) in [(StatusState::Failure, false), (StatusState::Success, true)] {
+        let status =
+            NewStatus { context: "test".into(), state, description: None, target_url: None };
+        hub.act("job", |tx, repo| tx.create_status(repo, head, status)).unwrap();
+        assert_eq!(hub.pull().merged.is_some(), is_merged, "{state:?}");
+    }
 }
 
 #[test]

@@ -3,7 +3,10 @@
 
 mod effects;
 mod expectations;
+mod explanations;
+mod grading;
 mod matchers;
+mod outcomes;
 mod pairing;
 mod rates;
 mod replay;

@@ -153,8 +153,11 @@ pub(super) fn create<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
         return Ok(payload.with("autoMerged", true).with("deployment", Value::Null).into());
     }
     let usual = DeploymentOrder::new(revision.into(), input.environment);
+    // As by REST, a payload is an object within the limits of a body, or else text.
     let read = |text: String| {
-        serde_json::from_str(&text).unwrap_or_else(|_| serde_json::Value::from(text))
+        let bounded = Some(&text).filter(|text| crate::excess_in(text.as_bytes()).is_none());
+        let object = bounded.and_then(|text| serde_json::from_str(text).ok());
+        object.map_or(serde_json::Value::String(text), serde_json::Value::Object)
     };
     let order = DeploymentOrder {
         task: input.task.unwrap_or(usual.task),

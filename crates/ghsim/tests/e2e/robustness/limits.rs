@@ -80,6 +80,19 @@ fn the_deepest_body_leaves_a_log_and_a_state_that_can_be_read() {
 }
 
 #[test]
+fn a_deployments_payload_stays_text_unless_it_is_an_object_within_the_limits() {
+    let hub = Hub::new("");
+    let mutation =
+        "mutation($input: CreateDeploymentInput!) {createDeployment(input: $input) {autoMerged}}";
+    let [repo, branch] = ["", "/git/ref/heads/main"].map(|at| hub.get(&format!("{APP}{at}")).ok());
+    for payload in ["5".to_owned(), r#"{"a":"#.repeat(126) + "1" + &"}".repeat(126)] {
+        let input = json!({"repositoryId": repo["node_id"], "refId": branch["node_id"], "payload": payload});
+        hub.data(mutation, json!({"input": input}));
+        assert_eq!(hub.get(&format!("{APP}/deployments")).ok()[0]["payload"], payload);
+    }
+}
+
+#[test]
 fn trees_that_stand_for_billions_of_files_are_refused() {
     let hub = Hub::new("");
     let (mut mode, mut kind) = ("100644", "blob");

@@ -33,8 +33,8 @@ pub enum Runs {
     /// Of whichever version.
     Node {
         main: String,
-        pre: Option<Hook>,
-        post: Option<Hook>,
+        pre: Option<Box<Hook>>,
+        post: Option<Box<Hook>>,
     },
     Composite(Vec<Step>),
     Docker,
@@ -82,8 +82,9 @@ impl Action {
 
 fn read_runs(runs: &Tree) -> Result<Runs> {
     let hook = |entry, condition| {
-        runs.string(entry)
-            .map(|entry| Hook { entry, condition: Condition::exactly(runs.get(condition)) })
+        runs.string(entry).map(|entry| {
+            Box::new(Hook { entry, condition: Condition::exactly(runs.get(condition)) })
+        })
     };
     let using = runs.get("using").unwrap_or(runs);
     match using.text().to_ascii_lowercase().as_str() {

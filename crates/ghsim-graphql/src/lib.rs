@@ -25,6 +25,7 @@ mod request;
 mod schema;
 mod validate;
 mod value;
+mod weight;
 
 pub use connection::{Connection, Edge, Page};
 pub use cursor::encode as cursor_of;

@@ -11,7 +11,7 @@ use crate::input::{Variables, coerce_variables};
 use crate::problem::did_you_mean;
 use crate::schema::split_coordinate;
 use crate::validate::validate;
-use crate::{Deprecation, Problem, Rejected, Request, Schema};
+use crate::{Deprecation, Problem, Rejected, Request, Schema, weight};
 
 /// A valid operation with its variables.
 pub struct Prepared {
@@ -64,6 +64,7 @@ pub fn prepare(schema: &Schema, request: &Request) -> Result<Prepared, Rejected>
         deprecations,
         cost: Cost::default(),
     };
+    weight::check(&prepared)?;
     prepared.cost = cost::measure(&prepared)?;
     Ok(prepared)
 }

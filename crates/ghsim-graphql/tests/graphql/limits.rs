@@ -70,6 +70,18 @@ fn a_document_too_deep_or_too_large_is_refused() {
 }
 
 #[test]
+fn a_large_variable_cannot_be_multiplied() {
+    let query = |uses: usize| {
+        let fields: String = (0..uses).map(|n| format!("a{n}: echo(id: $id) ")).collect();
+        format!("query($id: ID) {{ {fields} }}")
+    };
+    let variables = json!({ "id": "x".repeat(1 << 20) });
+    assert!(prepared(&query(2), variables.clone()).is_ok());
+    let message = &rejected(&query(600), variables).problems[0].message;
+    assert!(message.starts_with("The operation is too large"), "{message}");
+}
+
+#[test]
 fn the_deepest_document_allowed_runs() {
     let query = format!(
         "{{ issue(number: 1) {{ {} id {} }} }}",

@@ -19,6 +19,15 @@ pub struct Output {
     pub truncated: bool,
 }
 
+const GAP: &str = " bytes left out]\n";
+
+impl Output {
+    /// Whether this text of an output has the line that stands for a part left out.
+    pub fn has_gap(text: &str) -> bool {
+        text.contains(GAP)
+    }
+}
+
 pub(crate) type OnLine = Box<dyn FnMut(Stream, &str) + Send>;
 
 pub(crate) struct Recorder {
@@ -95,7 +104,7 @@ impl Bounded {
     fn text(&self) -> String {
         let mut bytes = self.start.clone();
         if self.dropped > 0 {
-            bytes.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
+            bytes.extend(format!("\n[{}{GAP}", self.dropped).bytes());
         }
         bytes.extend(&self.end);
         String::from_utf8_lossy(&bytes).into_owned()

@@ -1,3 +1,4 @@
+use ghsim_process::Output;
 use ghsim_yaml::{Located, Place};
 use serde_json::Value;
 
@@ -29,12 +30,11 @@ pub(super) fn grade(expect: &OutputExpect, window: &Window) -> Vec<Problem> {
         let is_on_stderr = !stderr.is_empty()
             && expect.service.is_none()
             && check_text(matcher, "", &stderr).is_none();
-        let help = if is_on_stderr {
-            "this holds for the error output, which is `output: {stderr: …}`"
-        } else {
-            ""
-        };
-        problems.extend(check_text(matcher, &name, &all).map(|problem| problem.help(help)));
+        let help = "this holds for the error output, which is `output: {stderr: …}`";
+        problems.extend(
+            check_text(matcher, &name, &all)
+                .map(|problem| if is_on_stderr { problem.help(help) } else { problem }),
+        );
     }
     if let Some(matcher) = &expect.stderr {
         problems.extend(check_text(
@@ -51,8 +51,13 @@ pub(super) fn grade(expect: &OutputExpect, window: &Window) -> Vec<Problem> {
 }
 
 fn check_text(matcher: &Matcher, name: &str, text: &str) -> Option<Problem> {
-    let text = text.into();
+    let (has_gap, text) = (Output::has_gap(text), text.into());
     let mismatches = matcher.mismatches(&text, Reading::Output);
+    if has_gap && !(mismatches.is_empty() && matcher.is_proved_by_a_part()) {
+        let message = format!("{name} is too long to be kept whole, so it cannot be graded");
+        let problem = Problem::new(ProblemKind::Unsupported, message).at(matcher.place());
+        return Some(problem.help("print less, or write it to a file and check that in a step"));
+    }
     let problem = Problem::new(ProblemKind::Unmet, format!("{name} is not as expected"));
     (!mismatches.is_empty()).then(|| explain(problem, &mismatches))
 }

@@ -134,6 +134,15 @@ impl Matcher {
         }
     }
 
+    /// Whether a text suits it as soon as a part of that text does.
+    pub(crate) fn is_proved_by_a_part(&self) -> bool {
+        match &self.rule {
+            Rule::Contains(_) | Rule::Matches(_) => true,
+            Rule::All(parts) | Rule::Any(parts) => parts.iter().all(Self::is_proved_by_a_part),
+            _ => false,
+        }
+    }
+
     /// Whether it is a pattern for a map.
     pub(crate) fn has_fields(&self) -> bool {
         self.leaves().iter().any(|leaf| matches!(leaf.rule, Rule::Fields(_)))

@@ -155,3 +155,15 @@ fn a_missing_program_that_the_subject_swallows_does_not_go_unnoticed() {
     let folder = project("steps: [{run: no-such-program || true}]\nexpect: {effects: []}");
     folder.sh("ghsim test").exits(0).says("warning: step 1 did not find `no-such-program`");
 }
+
+#[test]
+fn output_that_was_cut_proves_only_what_it_shows() {
+    let scenario = |output: &str| {
+        format!(
+            "steps: [{{run: 'yes | head -c 4500000; echo oops; yes | head -c 4500000; echo done'}}]
+expect: {{output: {output}}}"
+        )
+    };
+    passes(&scenario("{contains: done}"));
+    is_blocked(&scenario("{not: {contains: oops}}"), "too long to be kept whole");
+}

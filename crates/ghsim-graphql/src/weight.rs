@@ -6,23 +6,24 @@ use apollo_compiler::ast::{Selection, Value};
 use serde_json::Value as Json;
 
 use crate::document::Document;
-use crate::{Prepared, Problem};
+use crate::{Prepared, Problem, Rejected};
 
 const MAX_BYTES: u64 = 512 << 20;
 const BYTES_A_VALUE: u64 = size_of::<Json>() as u64;
 
 /// The document is valid, so its spreads are few enough to follow.
-pub(crate) fn check(prepared: &Prepared) -> Result<(), Problem> {
+pub(crate) fn check(prepared: &Prepared) -> Result<(), Rejected> {
     let variables = prepared.variables.iter().map(|(name, value)| (&**name, of_json(value)));
     let scale = Scale { document: &prepared.document, variables: variables.collect() };
     if scale.selections(&prepared.operation.selection_set, MAX_BYTES).is_some() {
         return Ok(());
     }
-    Err(Problem::new(format!(
+    let message = format!(
         "The operation is too large: ghsim takes {} MiB of arguments, counting each use of a \
          variable or fragment. Split it into several requests.",
         MAX_BYTES >> 20
-    )))
+    );
+    Err(Problem::new(message).into())
 }
 
 struct Scale<'a> {

@@ -40,8 +40,9 @@ fn classic_protection_holds_writers_and_keeps_even_admins_from_rewriting() {
     let (forced, deleted) = ("Cannot force-push to this branch", "Cannot delete this branch");
     let locked = "Cannot change this locked branch";
     let expected = "Required status check \"test\" is expected.";
-    let rows: [(&str, &[(&str, &str, &str)]); 9] = [
-        // Each push, and what a writer and an admin are told.
+    // A push, and what a writer and an admin are told.
+    type Push<'a> = (&'a str, &'a str, &'a str);
+    let rows: [(&str, &[Push]); 9] = [
         (
             "",
             &[

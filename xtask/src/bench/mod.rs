@@ -81,12 +81,16 @@ impl Bench {
         Ok(path)
     }
 
-    /// A world file with so many labelled issues in `acme/app`.
     fn world_of(&self, issues: u32) -> Result<PathBuf> {
-        let issue = json!({"repeat": issues, "title": "Issue {{n}}", "labels": ["bug"]});
-        let list = if issues == 0 { vec![] } else { vec![issue] };
-        let world = json!({"rate_limits": "off", "repos": {"acme/app": {"issues": list}}});
-        self.write(&format!("{issues}.json"), &world.to_string())
+        self.world_with(issues, "issues")
+    }
+
+    /// A world file with so many labelled `issues` or `pulls` in `acme/app`.
+    fn world_with(&self, count: u32, key: &str) -> Result<PathBuf> {
+        let item = json!({"repeat": count, "title": "Issue {{n}}", "labels": ["bug"]});
+        let list = if count == 0 { vec![] } else { vec![item] };
+        let world = json!({"rate_limits": "off", "repos": {"acme/app": {key: list}}});
+        self.write(&format!("{count}-{key}.json"), &world.to_string())
     }
 
     /// A program with nothing of the user's environment but its search path.

@@ -9,17 +9,20 @@ use super::server::Server;
 const LARGE: u32 = 100_000;
 
 pub(super) fn loading(bench: &Bench) -> Result<()> {
-    let load = |issues| {
-        let (world, mut sample, mut peak) = (bench.world_of(issues)?, Sample::default(), 0.0);
-        for _ in 0..bench.rounds.min(5) {
-            peak = sample.time(|| Server::ghsim(bench, &world))?.megabytes("VmHWM")?;
-        }
-        let time = sample.print(&format!("Loading {issues} issues"));
-        anyhow::Ok((time, print_memory("  peak memory", peak)))
-    };
-    let (tenth, whole) = (load(LARGE / 10)?, load(LARGE)?);
-    print_ratio("the time", whole.0 / tenth.0);
-    print_ratio("the memory", whole.1 / tenth.1);
+    for (key, large) in [("issues", LARGE), ("pulls", LARGE / 10)] {
+        let load = |count| {
+            let (world, mut sample, mut peak) =
+                (bench.world_with(count, key)?, Sample::default(), 0.0);
+            for _ in 0..bench.rounds.min(5) {
+                peak = sample.time(|| Server::ghsim(bench, &world))?.megabytes("VmHWM")?;
+            }
+            let time = sample.print(&format!("Loading {count} {key}"));
+            anyhow::Ok((time, print_memory("  peak memory", peak)))
+        };
+        let (tenth, whole) = (load(large / 10)?, load(large)?);
+        print_ratio("the time", whole.0 / tenth.0);
+        print_ratio("the memory", whole.1 / tenth.1);
+    }
     Ok(())
 }
 

@@ -147,13 +147,13 @@ impl Tx {
     }
 
     /// Returns the UUID under which the outcome is kept. Only the pull request's state can refuse
-    /// the request itself.
+    /// the request itself. Without `by_queue`, the base branch's queue is used if it has one.
     pub fn merge_pull_async(
         &mut self,
         repo: Id,
         number: Number,
         request: MergeRequest,
-        by_queue: bool,
+        by_queue: Option<bool>,
     ) -> Result<String> {
         self.require_write(repo, Permission::Contents, Role::Write)?;
         let malformed = |message| Err(Error::new(ErrorKind::Malformed, message));
@@ -163,8 +163,13 @@ impl Tx {
         if self.pull(repo, number)?.draft {
             return malformed("Pull request is still a draft.");
         }
+        let base = &self.pull(repo, number)?.base.branch;
+        let has_queue = self.world.repo(repo)?.queue_rule(base).is_some();
+        if by_queue == Some(true) && !has_queue {
+            return Err(Error::invalid("The base branch has no merge queue."));
+        }
         let outcome = self.attempt(|tx| {
-            if by_queue {
+            if by_queue.unwrap_or(has_queue) {
                 tx.enqueue_pull(repo, number, request.expected_head.as_deref(), false).map(|_| None)
             } else {
                 tx.merge_pull(repo, number, request).map(Some)

@@ -163,6 +163,27 @@ impl Tx {
         self.move_ref(repo, update)
     }
 
+    /// Like [`Tx::update_ref`], with zeros for no ref. It is a conflict unless the ref is at `before`.
+    pub fn swap_ref(
+        &mut self,
+        repo: Id,
+        name: &str,
+        before: Option<Oid>,
+        after: Oid,
+        force: bool,
+    ) -> Result<()> {
+        let current = self.visible_repo(repo)?.refs.get(name).copied().unwrap_or(Oid::ZERO);
+        if let Some(before) = before.filter(|before| *before != current) {
+            let message = format!("{name} is at {current} but expected {before}");
+            return Err(Error::new(ErrorKind::Conflict, message));
+        }
+        let after = Some(after).filter(|after| *after != Oid::ZERO);
+        if after.is_none() && current == Oid::ZERO {
+            return Ok(());
+        }
+        self.update_ref(repo, name, after, force)
+    }
+
     pub(crate) fn check_ref_rules(&self, repo: Id, update: &RefUpdate) -> Result<()> {
         if self.workflow_refusal(repo, update)?.is_some() {
             return Err(self.token_refusal());

@@ -182,12 +182,15 @@ fn mergeability_is_unknown_just_after_a_push_and_after_the_merge() {
 fn a_merge_in_the_background_is_refused_only_for_rights_and_state() {
     let queue = ruleset("merge_queue");
     for (keys, pull, who, by_queue, wanted) in [
-        ("", "", "writer", false, "merged"),
-        (&*queue, "", "writer", true, "queued"),
-        ("", "merge_state: dirty", "writer", false, "failed: Pull Request is not mergeable"),
-        ("", "", "reader", false, "Not Found"),
-        ("", "state: closed", "writer", false, "Pull request is closed."),
-        ("", "draft: true", "writer", false, "Pull request is still a draft."),
+        ("", "", "writer", None, "merged"),
+        (&*queue, "", "writer", None, "queued"),
+        (&*queue, "", "writer", Some(true), "queued"),
+        ("", "", "writer", Some(false), "merged"),
+        ("", "", "writer", Some(true), "The base branch has no merge queue."),
+        ("", "merge_state: dirty", "writer", None, "failed: Pull Request is not mergeable"),
+        ("", "", "reader", None, "Not Found"),
+        ("", "state: closed", "writer", None, "Pull request is closed."),
+        ("", "draft: true", "writer", None, "Pull request is still a draft."),
     ] {
         let hub = Hub::with_pull(keys, pull);
         let mut tx = hub.turn(who);
@@ -208,7 +211,7 @@ fn the_outcome_of_a_merge_in_the_background_is_kept_for_a_day() {
     const DAY: i64 = 86_400;
     let hub = Hub::with_pull("", "");
     let mut tx = hub.turn("writer");
-    let (uuid, start) = (tx.merge_pull_async(hub.repo, 1, by(Merge), false).unwrap(), tx.now);
+    let (uuid, start) = (tx.merge_pull_async(hub.repo, 1, by(Merge), None).unwrap(), tx.now);
     for (number, age, wanted) in
         [(1, DAY - 1, OK), (1, DAY, "Not Found"), (1, DAY + 1, "Not Found"), (2, 0, "Not Found")]
     {

@@ -230,7 +230,7 @@ fn a_queue_keeps_pushes_off_its_base_its_own_branches_and_the_heads_that_it_hold
          rulesets: [{{name: queue, {both}, rules: [merge_queue]}}]",
         classic("checks: [test]")
     ));
-    hub.act("writer", |tx, repo| tx.merge_pull_async(repo, 1, MergeRequest::default(), true))
+    hub.act("writer", |tx, repo| tx.merge_pull_async(repo, 1, MergeRequest::default(), None))
         .unwrap();
     for (refspec, wanted) in [
         (

@@ -55,16 +55,10 @@ pub(super) fn update_many<'w>(writer: &'w mut Writer, field: &Field) -> Result<V
     let Input { repository_id, ref_updates } = field.input()?;
     let repo = writer.graph().find_repo(&repository_id)?.id;
     for Update { name, before_oid, after_oid, force } in ref_updates {
-        let current = writer.tx.world.repo(repo)?.refs.get(&name).copied().unwrap_or(Oid::ZERO);
-        if let Some(before) =
-            before_oid.as_deref().map(full_oid).transpose()?.filter(|before| *before != current)
-        {
-            return Err(stale(format!("{name} is at {current} but expected {before}")));
-        }
-        let after = Some(full_oid(&after_oid)?).filter(|after| *after != Oid::ZERO);
-        if after.is_some() || current != Oid::ZERO {
-            writer.tx.update_ref(repo, &name, after, force == Some(true))?;
-        }
+        let before = before_oid.as_deref().map(full_oid).transpose()?;
+        let swap =
+            writer.tx.swap_ref(repo, &name, before, full_oid(&after_oid)?, force == Some(true));
+        swap.map_err(stale_if_conflict)?;
     }
     Ok(Record::new("UpdateRefsPayload").into())
 }
@@ -150,16 +144,10 @@ pub(super) fn commit<'w>(writer: &'w mut Writer, field: &Field) -> Result<Value<
     }
     let message =
         format!("{}\n\n{}", message.headline, message.body.unwrap_or_default()).trim_end().into();
-    let commit = match writer.tx.commit_on_branch(
-        repo,
-        branch,
-        full_oid(&expected_head_oid)?,
-        files,
-        message,
-    ) {
-        Err(error) if error.kind == ErrorKind::Conflict => return Err(stale(error.message)),
-        other => other?,
-    };
+    let commit = writer
+        .tx
+        .commit_on_branch(repo, branch, full_oid(&expected_head_oid)?, files, message)
+        .map_err(stale_if_conflict)?;
     let graph = writer.graph();
     let commit = graph.commit(graph.world().repo(repo)?, commit);
     Ok(payload("CreateCommitOnBranchPayload", graph, repo, &branch_ref(branch))?
@@ -180,8 +168,11 @@ fn full_oid(text: &str) -> Result<Oid> {
         .map_err(|_| Error::invalid(format!("Could not coerce value \"{text}\" to GitObjectID")))?)
 }
 
-fn stale(message: String) -> Failure {
-    FieldError::new("STALE_DATA", message).into()
+fn stale_if_conflict(error: Error) -> Failure {
+    match error.kind {
+        ErrorKind::Conflict => FieldError::new("STALE_DATA", error.message).into(),
+        _ => error.into(),
+    }
 }
 
 fn payload<'w>(

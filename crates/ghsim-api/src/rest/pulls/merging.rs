@@ -65,10 +65,7 @@ pub(super) fn merge_async(call: &mut Call) -> Reply {
         return call.ok(|out| outcome(out, &Ok(None)));
     }
     let action = merge_action.as_deref().unwrap_or("default");
-    let has_queue = repo.queue_rule(&pull.base.branch).is_some();
-    if action == "merge_queue" && !has_queue {
-        return Err(Error::invalid("The base branch has no merge queue."));
-    }
+    let by_queue = (action != "default").then_some(action == "merge_queue");
     let head = sha.unwrap_or_else(|| pull.head.sha.to_string());
     let request = MergeRequest {
         method: merge_method.unwrap_or_default(),
@@ -78,12 +75,7 @@ pub(super) fn merge_async(call: &mut Call) -> Reply {
         expected_head: Some(head.clone()),
         obey_rules: bypass_rules != Some(true),
     };
-    let uuid = match call.tx.merge_pull_async(
-        repo.id,
-        pull.number,
-        request,
-        has_queue && action != "direct_merge",
-    ) {
+    let uuid = match call.tx.merge_pull_async(repo.id, pull.number, request, by_queue) {
         Err(error) if error.kind == ErrorKind::Malformed => {
             return call.reply(StatusCode::BAD_REQUEST, |out| outcome(out, &Err(error.message)));
         }

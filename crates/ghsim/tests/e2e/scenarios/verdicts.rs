@@ -160,7 +160,7 @@ fn a_missing_program_that_the_subject_swallows_does_not_go_unnoticed() {
 fn output_that_was_cut_proves_only_what_it_shows() {
     let scenario = |output: &str| {
         format!(
-            "steps: [{{run: 'yes | head -c 4500000; echo oops; yes | head -c 4500000; echo done'}}]
+            "steps: [{{run: 'printf %4500000s oops done'}}]
 expect: {{output: {output}}}"
         )
     };

@@ -111,6 +111,6 @@ pub(crate) fn redirect(status: StatusCode, location: String) -> Response {
 
 pub(crate) fn set_header(response: &mut Response, name: &'static str, value: impl ToString) {
     if let Ok(value) = HeaderValue::try_from(value.to_string()) {
-        response.headers_mut().insert(name, value);
+        response.headers_mut().insert(http::HeaderName::from_static(name), value);
     }
 }

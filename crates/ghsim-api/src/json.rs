@@ -54,7 +54,10 @@ impl<'w> Scene<'w> {
         items: impl IntoIterator<Item = T>,
         view: impl FnMut(&mut Json<'w>, T),
     ) -> Vec<u8> {
-        let mut out = Json::new(self);
+        /// About what an issue takes. A buffer that grows is copied each time.
+        const BYTES_AN_ITEM: usize = 2500;
+        let (mut out, items) = (Json::new(self), items.into_iter());
+        out.bytes.reserve(items.size_hint().0.min(100) * BYTES_AN_ITEM);
         out.objects(items, view);
         out.bytes
     }
@@ -79,19 +82,30 @@ impl<'w> Json<'w> {
     }
 
     #[inline]
-    pub(crate) fn put(&mut self, key: &str, value: impl Scalar) {
+    pub(crate) fn put(&mut self, key: &'static str, value: impl Scalar) {
         self.key(key);
         value.write(self);
     }
 
-    pub(crate) fn object(&mut self, key: &str, view: impl FnOnce(&mut Self)) {
+    pub(crate) fn object(&mut self, key: &'static str, view: impl FnOnce(&mut Self)) {
         self.key(key);
+        self.between(b'{', b'}', view);
+    }
+
+    /// Like [`Json::put`], for a key that is no literal.
+    pub(crate) fn put_named(&mut self, name: &str, value: impl Scalar) {
+        self.name(name);
+        value.write(self);
+    }
+
+    pub(crate) fn object_named(&mut self, name: &str, view: impl FnOnce(&mut Self)) {
+        self.name(name);
         self.between(b'{', b'}', view);
     }
 
     pub(crate) fn object_or_null<T>(
         &mut self,
-        key: &str,
+        key: &'static str,
         item: Option<T>,
         view: impl FnOnce(&mut Self, T),
     ) {
@@ -122,7 +136,7 @@ impl<'w> Json<'w> {
     /// A list of objects.
     pub(crate) fn list<T>(
         &mut self,
-        key: &str,
+        key: &'static str,
         items: impl IntoIterator<Item = T>,
         view: impl FnMut(&mut Self, T),
     ) {
@@ -131,7 +145,11 @@ impl<'w> Json<'w> {
     }
 
     /// A list of plain values.
-    pub(crate) fn values(&mut self, key: &str, items: impl IntoIterator<Item = impl Scalar>) {
+    pub(crate) fn values(
+        &mut self,
+        key: &'static str,
+        items: impl IntoIterator<Item = impl Scalar>,
+    ) {
         self.key(key);
         self.between(b'[', b']', |out| {
             for item in items {
@@ -174,10 +192,18 @@ impl<'w> Json<'w> {
         self.bytes.push(close);
     }
 
-    #[inline]
-    fn key(&mut self, key: &str) {
+    /// A view's own keys are literals, which need no escapes.
+    fn key(&mut self, key: &'static str) {
+        debug_assert!(is_plain(key.as_bytes()));
         self.separate();
-        key.write(self);
+        self.bytes.push(b'"');
+        self.bytes.extend_from_slice(key.as_bytes());
+        self.bytes.extend_from_slice(b"\":");
+    }
+
+    fn name(&mut self, name: &str) {
+        self.separate();
+        name.write(self);
         self.bytes.push(b':');
     }
 

@@ -22,7 +22,8 @@ pub(crate) static REST: Catalog = Catalog::new("rest", include_str!("../contract
 pub(crate) static WEBHOOKS: Catalog =
     Catalog::new("webhook", include_str!("../contracts/webhooks.tsv"));
 
-type Cache = BTreeMap<String, &'static Schema>;
+/// Absence is kept too, as most requests ask for a body or a query that their operation lacks.
+type Cache = BTreeMap<String, Option<&'static Schema>>;
 
 pub(crate) struct Catalog {
     /// The first word of its lines in `exceptions.txt`.
@@ -80,15 +81,14 @@ impl Schemas {
     pub(crate) fn get(self, name: &str) -> Option<&'static Schema> {
         let cache = &self.catalog.caches[self.version as usize];
         if let Some(schema) = cache.read().unwrap_or_else(PoisonError::into_inner).get(name) {
-            return Some(schema);
+            return *schema;
         }
         let mut schema = self.catalog.published(name, self.version);
         for exception in exceptions::of(self.catalog.kind).filter(|e| e.covers(name)) {
             exception.apply(&mut schema);
         }
-        let schema = schema?;
         let mut cache = cache.write().unwrap_or_else(PoisonError::into_inner);
-        Some(cache.entry(name.into()).or_insert_with(|| Box::leak(Box::new(schema))))
+        *cache.entry(name.into()).or_insert_with(|| schema.map(|it| &*Box::leak(Box::new(it))))
     }
 
     /// The schema itself and all that it refers to or combines, without their properties or items.

@@ -1,6 +1,8 @@
 //! A pattern reads `GET/repos/{}/{}/contents/{*}/`. Sorted by segments, the patterns form a trie
 //! in which each node is a slice.
 
+use std::cmp::Ordering;
+
 use percent_encoding::percent_decode_str;
 
 use crate::operation::{OPERATIONS, Operation, PATTERNS};
@@ -42,9 +44,12 @@ type Found<'a> = (&'static Operation, Vec<&'a str>);
 
 impl Node {
     fn child(self, segment: &str) -> Option<Self> {
-        let next = |pattern: &'static str| pattern[self.offset..].split_once('/').map(|s| s.0);
-        let rest = &self.patterns[self.patterns.partition_point(|p| next(p.0) < Some(segment))..];
-        let patterns = &rest[..rest.partition_point(|p| next(p.0) == Some(segment))];
+        let order = |pattern: &str| match &pattern.as_bytes()[self.offset..] {
+            [] => Ordering::Less,
+            rest => rest.iter().take_while(|byte| **byte != b'/').cmp(segment.as_bytes()),
+        };
+        let rest = &self.patterns[self.patterns.partition_point(|p| order(p.0).is_lt())..];
+        let patterns = &rest[..rest.partition_point(|p| order(p.0).is_eq())];
         (!patterns.is_empty()).then_some(Self { patterns, offset: self.offset + segment.len() + 1 })
     }
 

@@ -17,7 +17,7 @@ mod pulls;
 mod repos;
 mod search;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap, sync::LazyLock};
 
 use ghsim_core::{Error, ErrorKind, Result, Tx, World};
 use http::Method;
@@ -60,13 +60,15 @@ const fn op(
     Operation { id, needs, handler }
 }
 
-fn served() -> impl Iterator<Item = &'static Operation> {
-    AREAS.iter().copied().flatten()
+fn served(id: &str) -> Option<&'static Operation> {
+    static BY_ID: LazyLock<HashMap<&str, &Operation>> =
+        LazyLock::new(|| AREAS.iter().copied().flatten().map(|it| (it.id, it)).collect());
+    BY_ID.get(id).copied()
 }
 
 /// The permissions that an operation declares, if it has a handler.
 pub(crate) fn needs_of(id: &str) -> Option<&'static str> {
-    served().find(|operation| operation.id == id).map(|operation| operation.needs)
+    served(id).map(|operation| operation.needs)
 }
 
 pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
@@ -77,7 +79,7 @@ pub(crate) fn answer(tx: Result<Tx>, mut visit: Visit<'_>) -> Option<Tx> {
         return None;
     };
     let spec = route.operation;
-    let operation = served().find(|operation| operation.id == spec.id);
+    let operation = served(spec.id);
     let needs = operation.map_or("", |operation| operation.needs);
     let is_write = !matches!(request.method, Method::GET | Method::HEAD);
     (visit.answer.op, visit.answer.is_write) = (Some(spec.id.into()), is_write);

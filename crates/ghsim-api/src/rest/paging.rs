@@ -125,7 +125,7 @@ impl Call<'_> {
     /// Answers with a page of a list, as `{"total_count": …, key: […]}`.
     pub(super) fn counted_list<'w, T>(
         &'w self,
-        key: &str,
+        key: &'static str,
         items: impl IntoIterator<Item = T>,
         view: impl FnMut(&mut Json<'w>, T),
     ) -> Reply {

@@ -60,7 +60,9 @@ pub(crate) fn hook_delivery_item(out: &mut Json, delivery: &Delivery) {
 
 pub(crate) fn hook_delivery(out: &mut Json, delivery: &Delivery) {
     let headers = |out: &mut Json, headers: &[(String, String)]| {
-        out.object("headers", |out| headers.iter().for_each(|(name, value)| out.put(name, value)));
+        out.object("headers", |out| {
+            headers.iter().for_each(|(name, value)| out.put_named(name, value))
+        });
     };
     hook_delivery_item(out, delivery);
     out.put("url", &delivery.url);

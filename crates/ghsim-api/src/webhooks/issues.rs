@@ -178,9 +178,9 @@ fn linked<'e>(
     let (home, other) = world.issue_at(link.other)?;
     Some(Webhook::new(name, actions[usize::from(added)]).with(move |out| {
         for (key, repo, issue) in [(own_key, repo, issue), (other_key, home, other)] {
-            out.put(&format!("{key}_id"), issue.post.id);
+            out.put_named(&format!("{key}_id"), issue.post.id);
             out.object(key, |out| views::issue(out, repo, issue));
         }
-        out.object(&format!("{other_key}_repo"), |out| views::repository(out, home));
+        out.object_named(&format!("{other_key}_repo"), |out| views::repository(out, home));
     }))
 }

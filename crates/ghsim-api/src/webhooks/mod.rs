@@ -169,18 +169,18 @@ fn organization(out: &mut Json, owner: Id) {
 }
 
 /// An entry of `changes`.
-fn former(out: &mut Json, key: &str, value: impl Scalar) {
+fn former(out: &mut Json, key: &'static str, value: impl Scalar) {
     out.object(key, |out| out.put("from", value));
 }
 
-fn former_if_changed<T: Scalar + PartialEq>(out: &mut Json, key: &str, before: T, now: T) {
+fn former_if_changed<T: Scalar + PartialEq>(out: &mut Json, key: &'static str, before: T, now: T) {
     if before != now {
         former(out, key, before);
     }
 }
 
 /// For a text whose absence is reported as an empty one.
-fn former_text(out: &mut Json, key: &str, before: &Option<String>, now: &Option<String>) {
+fn former_text(out: &mut Json, key: &'static str, before: &Option<String>, now: &Option<String>) {
     let [before, now] = [before, now].map(|text| text.as_deref().unwrap_or_default());
     former_if_changed(out, key, before, now);
 }

@@ -91,7 +91,7 @@ fn item_changes(out: &mut Json, project: &Project, item: &Item, action: &ItemAct
     }
 }
 
-fn value(out: &mut Json, key: &str, field: &ProjectField, value: Option<&CellValue>) {
+fn value(out: &mut Json, key: &'static str, field: &ProjectField, value: Option<&CellValue>) {
     let Some(value) = value else { return out.put(key, Null) };
     match (value, &value.options(field)[..]) {
         (CellValue::Number(number), _) if number.fract() == 0.0 => out.put(key, *number as i64),
@@ -114,7 +114,7 @@ fn value(out: &mut Json, key: &str, field: &ProjectField, value: Option<&CellVal
 }
 
 /// An entry of `changes`, which here has both values.
-fn changed<T: Scalar + PartialEq>(out: &mut Json, key: &str, from: T, to: T) {
+fn changed<T: Scalar + PartialEq>(out: &mut Json, key: &'static str, from: T, to: T) {
     if from != to {
         out.object(key, |out| {
             out.put("from", from);

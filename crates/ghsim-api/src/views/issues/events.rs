@@ -111,7 +111,7 @@ fn details(out: &mut Json, repo: &Repo, event: &TimelineEvent) {
     }
 }
 
-fn type_key(out: &mut Json, key: &str, repo: &Repo, id: Option<Id>) {
+fn type_key(out: &mut Json, key: &'static str, repo: &Repo, id: Option<Id>) {
     let Some(id) = id else { return };
     out.object_or_null(key, out.world().issue_type(repo.owner, id), |out, issue_type| {
         out.put("id", issue_type.id);

@@ -47,7 +47,7 @@ fn common(out: &mut Json, gist: &Gist, more_of_file: impl Fn(&mut Json, &GistFil
     out.put("html_url", format_args!("{GISTS}/{login}/{name}"));
     out.object("files", |out| {
         for file in gist.files() {
-            out.object(&file.name, |out| {
+            out.object_named(&file.name, |out| {
                 let (blob, path) = (file.blob, escaped(&file.name));
                 out.put("filename", &file.name);
                 out.put("type", "text/plain");

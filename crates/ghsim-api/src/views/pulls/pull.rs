@@ -86,7 +86,11 @@ pub(crate) fn pull_request(out: &mut Json, repo: &Repo, pull: &Pull) {
 }
 
 /// The users and the teams whose review is awaited, under these two keys.
-pub(crate) fn review_requests(out: &mut Json, pull: &Pull, [users_key, teams_key]: [&str; 2]) {
+pub(crate) fn review_requests(
+    out: &mut Json,
+    pull: &Pull,
+    [users_key, teams_key]: [&'static str; 2],
+) {
     let (mut users, mut teams) = (Vec::new(), Vec::new());
     for request in &pull.requested {
         match request.reviewer {
@@ -110,12 +114,12 @@ pub(crate) fn requested_reviewer(out: &mut Json, reviewer: Reviewer) {
     }
 }
 
-pub(super) fn team_list(out: &mut Json, key: &str, ids: &[Id]) {
+pub(super) fn team_list(out: &mut Json, key: &'static str, ids: &[Id]) {
     let teams = &out.world().identities.teams;
     out.list(key, ids.iter().filter_map(|id| teams.get(id)), views::team_simple);
 }
 
-pub(super) fn link(out: &mut Json, key: &str, href: &str) {
+pub(super) fn link(out: &mut Json, key: &'static str, href: &str) {
     out.object(key, |out| out.put("href", href));
 }
 

@@ -56,7 +56,7 @@ pub(crate) fn repository_rule_detailed(
     rule: &Rule,
 ) {
     for (key, value) in json!(rule).as_object().into_iter().flatten() {
-        out.put(key, value);
+        out.put_named(key, value);
     }
     let (kind, name) = source(out.world(), repo.id, ruleset);
     out.put("ruleset_source_type", kind);

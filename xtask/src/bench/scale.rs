@@ -28,16 +28,16 @@ pub(super) fn loading(bench: &Bench) -> Result<()> {
 
 pub(super) fn requests(bench: &Bench) -> Result<()> {
     let start = |issues| Server::ghsim(bench, &bench.world_of(issues)?);
-    let (mut small, mut large) = (start(1000)?, start(LARGE)?);
+    let mut servers = [start(1000)?, start(LARGE)?];
     for (name, method, path, body) in [
         ("a page", "GET", "/repos/acme/app/issues", ""),
         ("a lookup", "GET", "/repos/acme/app/issues/500", ""),
         ("a write", "POST", "/repos/acme/app/issues", r#"{"title": "New"}"#),
     ] {
-        let small = small.cpu_of(method, path, body)?;
-        let small = small.print(&format!("Server CPU for {name} at 1000 issues"));
-        let large = large.cpu_of(method, path, body)?.print(&format!("  at {LARGE}"));
-        print_ratio("of that at 1000", large / small);
+        let names = [format!("Server CPU for {name} at 1000 issues"), format!("  at {LARGE}")];
+        let samples = Server::cpu_of(&mut servers, method, path, body)?.into_iter().zip(names);
+        let medians: Vec<_> = samples.map(|(sample, name)| sample.print(&name)).collect();
+        print_ratio("of that at 1000", medians[1] / medians[0]);
     }
     Ok(())
 }

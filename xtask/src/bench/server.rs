@@ -111,20 +111,28 @@ impl Server {
         Ok(line)
     }
 
-    /// The CPU time that the server spends on one such call, in batches that follow one to warm up.
-    pub(super) fn cpu_of(&mut self, method: &str, path: &str, body: &str) -> Result<Sample> {
+    /// The CPU time that each server spends on one such call, in batches that follow one to warm up.
+    /// They take turns, so that a change in the machine's speed meets them all.
+    pub(super) fn cpu_of(
+        servers: &mut [Self],
+        method: &str,
+        path: &str,
+        body: &str,
+    ) -> Result<Vec<Sample>> {
         // Two measures stay below the 5,000 requests after which emulate refuses.
         const BATCHES: u32 = 10;
         const CALLS: u32 = 200;
-        let mut sample = Sample::default();
+        let mut samples: Vec<_> = servers.iter().map(|_| Sample::default()).collect();
         for batch in 0..=BATCHES {
-            let before = self.cpu()?;
-            (0..CALLS).try_for_each(|_| self.call(method, path, body).map(drop))?;
-            if batch > 0 {
-                sample.add_time(self.cpu()?.saturating_sub(before) / CALLS);
+            for (server, sample) in servers.iter_mut().zip(&mut samples) {
+                let before = server.cpu()?;
+                (0..CALLS).try_for_each(|_| server.call(method, path, body).map(drop))?;
+                if batch > 0 {
+                    sample.add_time(server.cpu()?.saturating_sub(before) / CALLS);
+                }
             }
         }
-        Ok(sample)
+        Ok(samples)
     }
 
     /// User and system time of all threads.

@@ -32,17 +32,20 @@ pub(super) fn first_answer(bench: &Bench) -> Result<()> {
 }
 
 pub(super) fn cpu(bench: &Bench) -> Result<()> {
-    let mut ours = with_issues(Server::ghsim(bench, &bench.world_of(0)?)?)?;
-    let mut peer =
-        bench.has("emulate").then(|| with_issues(Server::emulate(bench)?)).transpose()?;
+    let mut servers = vec![with_issues(Server::ghsim(bench, &bench.world_of(0)?)?)?];
+    if bench.has("emulate") {
+        servers.push(with_issues(Server::emulate(bench)?)?);
+    }
     for (name, path) in [("one issue", &*format!("{ISSUES}/1")), ("a list of 30", ISSUES)] {
-        let measure = |server: &mut Server, name: &str| {
+        let samples = Server::cpu_of(&mut servers, "GET", path, "")?;
+        let names = [&format!("Server CPU for {name}"), "  by emulate"];
+        let mut medians = Vec::new();
+        for ((server, sample), name) in servers.iter_mut().zip(samples).zip(names) {
             let bytes = server.call("GET", path, "")?.len();
-            anyhow::Ok(server.cpu_of("GET", path, "")?.print(&format!("{name} ({bytes} bytes)")))
-        };
-        let ours = measure(&mut ours, &format!("Server CPU for {name}"))?;
-        if let Some(peer) = &mut peer {
-            print_ratio("of ghsim", measure(peer, "  by emulate")? / ours);
+            medians.push(sample.print(&format!("{name} ({bytes} bytes)")));
+        }
+        if let [ours, peer] = medians[..] {
+            print_ratio("of ghsim", peer / ours);
         }
     }
     Ok(())

@@ -10,7 +10,9 @@ use super::Bench;
 use super::sample::{Sample, print_ratio};
 use super::server::free_address;
 
-const SCENARIOS: usize = 1000;
+/// The floor and the suite take turns, as a machine's speed can change by half within a minute.
+const TURNS: usize = 10;
+const SCENARIOS_A_TURN: usize = 1000 / TURNS;
 const SCENARIO: &str = "\
 name: one call
 steps: [{run: gh api user}]
@@ -85,15 +87,20 @@ pub(super) fn many_scenarios(bench: &Bench) -> Result<()> {
     if !bench.has("gh") {
         return Ok(());
     }
-    for number in 0..SCENARIOS {
+    for number in 0..SCENARIOS_A_TURN {
         bench.write(&format!("many/{number}.scenario.yaml"), SCENARIO)?;
     }
     let jobs = std::thread::available_parallelism()?.to_string();
-    let starts = format!("seq {SCENARIOS} | xargs -P {jobs} -I _ gh --version");
+    let starts = format!("seq {SCENARIOS_A_TURN} | xargs -P {jobs} -I _ gh --version");
     let (mut floor, mut suite) = (Sample::default(), Sample::default());
-    floor.time_command(bench.command("sh").args(["-c", &starts]))?;
-    suite.time_command(bench.command(&bench.ghsim).args(["test", "many", "--jobs", &jobs]))?;
-    let floor = floor.print("1,000 starts of gh");
-    print_ratio("of those starts", suite.print("1,000 scenarios of one gh api call") / floor);
+    for _ in 0..TURNS {
+        floor.time_command(bench.command("sh").args(["-c", &starts]))?;
+        suite.time_command(bench.command(&bench.ghsim).args(["test", "many", "--jobs", &jobs]))?;
+    }
+    let floor = floor.total().print("1,000 starts of gh");
+    print_ratio(
+        "of those starts",
+        suite.total().print("1,000 scenarios of one gh api call") / floor,
+    );
     Ok(())
 }

@@ -33,6 +33,10 @@ impl Sample {
         Ok(())
     }
 
+    pub(super) fn total(self) -> Self {
+        Self { milliseconds: vec![self.milliseconds.iter().sum()] }
+    }
+
     /// Prints the row, and gives the median in milliseconds.
     pub(super) fn print(mut self, name: &str) -> f64 {
         let times = &mut self.milliseconds;

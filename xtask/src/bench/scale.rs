@@ -10,16 +10,16 @@ const LARGE: u32 = 100_000;
 
 pub(super) fn loading(bench: &Bench) -> Result<()> {
     for (key, large) in [("issues", LARGE), ("pulls", LARGE / 10)] {
-        let load = |count| {
-            let (world, mut sample, mut peak) =
-                (bench.world_with(count, key)?, Sample::default(), 0.0);
-            for _ in 0..bench.rounds.min(5) {
-                peak = sample.time(|| Server::ghsim(bench, &world))?.megabytes("VmHWM")?;
+        let mut loads = [large / 10, large].map(|count| (count, Sample::default(), 0.0));
+        for _ in 0..bench.rounds.min(10) {
+            for (count, sample, peak) in &mut loads {
+                let world = bench.world_with(*count, key)?;
+                *peak = sample.time(|| Server::ghsim(bench, &world))?.megabytes("VmHWM")?;
             }
-            let time = sample.print(&format!("Loading {count} {key}"));
-            anyhow::Ok((time, print_memory("  peak memory", peak)))
-        };
-        let (tenth, whole) = (load(large / 10)?, load(large)?);
+        }
+        let [tenth, whole] = loads.map(|(count, sample, peak)| {
+            (sample.print(&format!("Loading {count} {key}")), print_memory("  peak memory", peak))
+        });
         print_ratio("the time", whole.0 / tenth.0);
         print_ratio("the memory", whole.1 / tenth.1);
     }

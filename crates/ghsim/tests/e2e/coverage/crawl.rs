@@ -141,6 +141,10 @@ impl<'a> Crawl<'a> {
 
     fn run(&mut self) {
         self.read(|crawl| format!("{{{}}}", crawl.all_fields("Query", &[])));
+        // Only REST hands out this id.
+        let invitations = self.hub.get("/repos/acme/app/invitations").ok();
+        let invitation = invitations[0]["node_id"].as_str().unwrap().to_owned();
+        self.waiting.insert("RepositoryInvitation".into(), vec![invitation]);
         while let Some((ty, ids)) = self.waiting.pop_first() {
             let ty = name(self.types[ty.as_str()]);
             let found = self.read(|crawl| {

@@ -1,7 +1,7 @@
 # One of each thing that a world file can hold. rich.sh adds what only happens later.
 rate_limits: off
 lag: {mergeable: 0}
-users: [alice, bob, dave]
+users: [alice, bob, dave, erin]
 orgs:
   acme:
     members: {alice: admin, bob: member}
@@ -12,6 +12,7 @@ repos:
   acme/app:
     settings: {allow_auto_merge: true, allow_update_branch: true, topics: [demo], delete_branch_on_merge: true}
     collaborators: {bob: write, dave: write}
+    invitations: [erin]
     files:
       README.md: "# App\n"
       LICENSE: MIT License
@@ -56,7 +57,7 @@ repos:
         assignees: [bob]
         milestone: v1
         type: Bug
-        fields: {Priority: High, Size: 3, Areas: [API]}
+        fields: {Priority: High, Size: 3, Areas: [API], Notes: Soon}
         pinned: true
         lock_reason: spam
         reactions: {heart: [bob]}

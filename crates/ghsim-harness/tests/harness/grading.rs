@@ -88,6 +88,18 @@ fn output_is_the_standard_stream_of_steps_and_both_streams_of_a_service() {
 }
 
 #[test]
+fn output_with_a_gap_proves_only_what_it_shows() {
+    let printed = window(r#"{steps: [{stdout: "first\n[9 bytes left out]\nlast"}]}"#);
+    for (expect, wanted) in [
+        ("{contains: last}", None),
+        ("{contains: middle}", Some((Unsupported, "the output is too long"))),
+        ("{not: {contains: middle}}", Some((Unsupported, "the output is too long"))),
+    ] {
+        check(&format!("output: {expect}"), &printed, wanted.as_slice());
+    }
+}
+
+#[test]
 fn a_fenced_block_ends_only_at_a_fence_of_its_own_kind_and_length() {
     for text in [
         "~~~json\n1\n~~~",
